@@ -1,0 +1,62 @@
+"""`unseen describe`: the hub for one clip, with the terminal as the resident's phone."""
+
+import json
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from unseen.cli import resident
+from unseen.cli.options import BundleOption, JsonOption
+from unseen.hub.qbot_client import QBotClient
+from unseen.hub.sensor_client import SensorClient
+from unseen.inference.bundle import Bundle
+from unseen.qbot.dialog import Dialog
+from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
+from unseen.qbot.sandbox import SECCOMP
+
+
+def describe(
+    clip: Annotated[Path, typer.Argument(help="A video file.")],
+    questions: Annotated[
+        int, typer.Option(min=0, max=MAX_QUESTIONS, help="Ask this many at most.")
+    ] = DEFAULT_QUESTIONS,
+    answers: Annotated[
+        Path | None, typer.Option(help="Take one answer a line from this file; an empty one skips.")
+    ] = None,
+    review: Annotated[
+        bool, typer.Option("--review", help="Ask to confirm or correct the sentence.")
+    ] = False,
+    bundle: BundleOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Look at a clip's first and last frame, ask about it, and print what happened."""
+    clip.stat()
+    prepared = resident.read_answers(answers) if answers else None
+    models = Bundle(bundle)
+    with closing(QBotClient(models)) as worker:
+        with closing(SensorClient(models)) as sensor:
+            models.check_complete()
+            seen = sensor.read_clip(clip)
+        if seen.cut_off:
+            where = f"{seen.end_seconds:.1f} s"
+            resident.say(f"{clip} is cut off; using its last frame that decodes, at {where}.")
+        isolation = worker.ready.isolation
+        if isolation != SECCOMP:
+            resident.say("Isolation: Q-BOT has its own process, but no lock; seccomp needs Linux.")
+        # Answers that are already written should not be lost to an early stop.
+        fewest = min(len(prepared), questions) if prepared else 1
+        dialog = Dialog(worker.mind(seen.start, seen.end), questions, fewest)
+        if prepared is None:
+            resident.answer_in_terminal(dialog)
+        else:
+            resident.answer_from(prepared, dialog)
+        if review:
+            resident.review_in_terminal(dialog)
+        fields = asdict(dialog.describe())
+    text = fields.pop("text")
+    turns = [{"question": turn.question.text, "answer": turn.answer} for turn in dialog.turns]
+    run = {"cut_off": seen.cut_off, "isolation": isolation}
+    print(json.dumps({"description": text, "dialog": turns} | fields | run) if as_json else text)

@@ -1,0 +1,56 @@
+"""The `unseen` command."""
+
+import io
+import sys
+from importlib.metadata import entry_points, version
+from typing import Annotated
+
+import typer
+
+from unseen.cli.describe import describe
+from unseen.cli.segment import segment
+from unseen.errors import UnseenError, one_line
+from unseen.hub.child import ChildDied
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"unseen {version('unseen')}")
+        raise typer.Exit
+
+
+def _options(
+    show_version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A smart-home camera runtime that keeps no pictures."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # A traceback with local variables could show pixels or answers.
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.command()(describe)
+    app.command()(segment)
+    for entry in entry_points(group="unseen.commands"):
+        command = entry.load()
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=entry.name)
+        else:
+            app.command(entry.name)(command)
+    try:
+        app(prog_name="unseen")
+    except (UnseenError, OSError) as error:
+        print(f"unseen: {one_line(error)}", file=sys.stderr)
+        sys.exit(2)
+    except ChildDied as error:
+        sys.exit(f"unseen: {error}")

@@ -1,0 +1,40 @@
+"""The CPU backend."""
+
+import os
+from pathlib import Path
+
+from unseen.inference.bundle import Bundle, Graph, Variant
+from unseen.inference.runner import Runner, Tensors
+
+
+class OnnxRuntimeRunner:
+    def __init__(self, graph: Path, threads: int | None = None) -> None:
+        # ONNX Runtime reports to Microsoft unless this is set before it is first imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads or default_threads()
+        options.log_severity_level = 3
+        # Idle threads of one graph would otherwise spin on the cores that the next one needs.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Without VNNI, x86 int8 products can overflow; this takes exact kernels there.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        # Widen the few 8-bit weights of float operators once, not in every run.
+        options.add_session_config_entry("session.disable_quant_qdq", "1")
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._outputs = [output.name for output in self._session.get_outputs()]
+
+    def run(self, inputs: Tensors) -> Tensors:
+        return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
+
+
+def default_threads() -> int:
+    """The cores that this process may use, up to four: the models are too small for more."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(4, cores or 1)
+
+
+def on_cpu(bundle: Bundle, graph: Graph, variant: Variant = "int8") -> Runner:
+    return OnnxRuntimeRunner(bundle.graph(graph, variant))

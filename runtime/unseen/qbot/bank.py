@@ -1,0 +1,36 @@
+"""The question bank, as the bundle's `questions.json` holds it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from unseen.scene.facts import Change
+
+Known = Literal[
+    "asked", "told", "action", "actor", "room", "people", "company", "coming", "posture", "floor"
+]
+
+
+class Entry(BaseModel):
+    """`questions.yaml` explains the keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    text: str
+    topic: str | None = None
+    choices: tuple[str, ...] = ()
+    seen: tuple[Change, ...] = ()
+    needs: tuple[Known, ...] = ()
+    unless: tuple[Known, ...] = ()
+    after_words: tuple[str, ...] = ()
+    unless_words: tuple[str, ...] = ()
+
+
+class Bank(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    questions: dict[str, Entry]
+    things: tuple[str, ...]
+    fixtures: dict[str, str]
+    verbs: tuple[str, ...]
+    verbs_alone: tuple[str, ...]

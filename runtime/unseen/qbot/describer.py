@@ -1,0 +1,132 @@
+"""From a scene and a dialog to the description."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from unseen.qbot.evidence import Heard, Listener, content
+from unseen.qbot.messages import Description, Relation, Turn
+from unseen.qbot.parsing import parse
+from unseen.qbot.passages import RETELL, Passage, choose_task, fits, pack
+from unseen.qbot.retelling import Retelling
+from unseen.qbot.search import Decoding, search
+from unseen.qbot.summary import Summary
+from unseen.qbot.vocabulary import END, Vocabulary
+from unseen.qbot.words import AUXILIARIES, Word, join_words, split_words
+from unseen.scene.facts import Moment, Scene
+from unseen.scene.wording import seen_sentence
+
+NOTHING_KNOWN = "Nothing is known about what happened."
+NOBODY = "The resident said that nobody was there."
+# A retelling that the model finds this unlikely, for each word, is probably garbled.
+_LEAST_LOG_PROBABILITY = -1.2
+
+
+class Describer:
+    def __init__(
+        self, read: Callable[[list[int]], Decoding], vocabulary: Vocabulary, listener: Listener
+    ) -> None:
+        self._read, self._vocabulary = read, vocabulary
+        self._listener, self._lexicon = listener, listener.lexicon
+
+    def describe(
+        self, scene: Scene | None, turns: Sequence[Turn], correction: str | None = None
+    ) -> Description:
+        heard = [self._listener.hear(turn) for turn in turns]
+        standing = scene and self._overruled(scene, heard)
+        told = tuple(
+            turn.answer
+            for turn, h in zip(turns, heard, strict=True)
+            if turn.answer and (h.statement or h.reading.unreadable or h.reading.nobody)
+        )
+        if correction is None:
+            text, sentences = self._compose(standing, turns, heard)
+        else:
+            text, sentences = correction, [split_words(correction)]
+        seen = seen_sentence(scene) if scene else None
+        graph = self._relations([split_words(seen)] if seen else [], "seen")
+        graph += self._relations(sentences, "told")
+        review: Literal["corrected"] | None = None if correction is None else "corrected"
+        return Description(text, seen, told, graph, scene, review)
+
+    def _compose(
+        self, scene: Scene | None, turns: Sequence[Turn], heard: Sequence[Heard]
+    ) -> tuple[str, list[Sequence[Word]]]:
+        """The text, and the words of it that come from answers."""
+        statements = self._listener.statements(turns)
+        quoted = [turn for turn, h in zip(turns, heard, strict=True) if h.reading.unreadable]
+        waiting = pack(choose_task(statements, self._lexicon), statements, scene, self._vocabulary)
+        parts: list[str] = []
+        sentences: list[Sequence[Word]] = []
+        while waiting:
+            passage = waiting.pop(0)
+            if words := self._write(passage):
+                parts.append(join_words(word.typed for word in words))
+                sentences.append(
+                    words[len(passage.seen_words()) if passage.task == RETELL else 0 :]
+                )
+            elif passage.statements[1:]:
+                first, *others = passage.statements
+                waiting[:0] = [
+                    replace(passage, statements=(first,)),
+                    Passage(passage.task, tuple(others)),
+                ]
+            else:
+                quoted.append(passage.statements[0].turn)
+        if not parts and any(h.reading.nobody for h in heard):
+            parts.append(NOBODY)
+        elif not parts and scene:
+            parts.append(seen_sentence(scene))
+        parts += [_quote(turn) for turn in dict.fromkeys(turns) if turn in quoted]
+        return " ".join(parts) or NOTHING_KNOWN, sentences
+
+    def _write(self, passage: Passage) -> tuple[Word, ...] | None:
+        if not fits(passage, self._vocabulary):
+            return None
+        grounding = (Retelling if passage.task == RETELL else Summary)(passage, self._lexicon)
+        decoding = self._read([*self._vocabulary.encode(passage.prompt()), END])
+        sentence = search(decoding, grounding, self._vocabulary)
+        if sentence is None:
+            return None
+        doubt = sentence.log_probability < _LEAST_LOG_PROBABILITY * len(sentence.words)
+        return None if doubt and passage.task == RETELL else sentence.words
+
+    def _overruled(self, scene: Scene, heard: Sequence[Heard]) -> Scene | None:
+        """The scene without what an answer denied."""
+        if any(h.reading.nobody for h in heard):
+            return replace(scene, start=Moment(), end=Moment())
+        denied = {self._lexicon.lemma(text) for h in heard for text in h.denied}
+        if scene.room and self._lexicon.lemma(scene.room.split()[0]) in denied:
+            scene = replace(scene, room=None)
+        shown = content(split_words(seen_sentence(scene, with_room=False)))
+        if scene.last_seen.people and not denied.isdisjoint(map(self._lexicon.lemma, shown)):
+            present = Moment(scene.last_seen.people)
+            scene = replace(scene, start=present, end=present)
+        return scene
+
+    def _relations(
+        self, sentences: Iterable[Sequence[Word]], source: Literal["seen", "told"]
+    ) -> tuple[Relation, ...]:
+        return tuple(
+            Relation(_phrase(a.who), a.verb, _phrase(a.object), _phrase(a.place), source)
+            for words in sentences
+            for a in parse(words, self._lexicon)
+        )
+
+
+def _phrase(words: Sequence[Word]) -> str | None:
+    typed = (
+        word.text if word.text in ("in", "someone", "nobody") else word.typed for word in words
+    )
+    return " ".join(typed).replace(" 's", "'s") or None
+
+
+def _quote(turn: Turn) -> str:
+    answer = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", turn.answer or "")
+    stop = "" if answer.endswith((".", "!", "?", "。")) else "."
+    question = turn.question.text.rpartition(". ")[2]
+    # "Sí" means nothing without its question.
+    if question.lower().partition(" ")[0] in AUXILIARIES:
+        return f'Asked "{question}", the resident said: "{answer}"{stop}'
+    return f'The resident said: "{answer}"{stop}'

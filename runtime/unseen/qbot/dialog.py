@@ -1,0 +1,78 @@
+"""One dialog, as a state machine with no I/O of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from unseen.errors import UnseenError
+from unseen.qbot.messages import (
+    DEFAULT_QUESTIONS,
+    MAX_QUESTIONS,
+    Description,
+    Question,
+    Turn,
+    checked_text,
+)
+
+
+class Mind(Protocol):
+    """Q-BOT with one event's maps before it, in this process or in the worker."""
+
+    def ask(self, turns: Sequence[Turn], may_stop: bool) -> Question | None: ...
+
+    def describe(self, turns: Sequence[Turn], correction: str | None) -> Description: ...
+
+
+class Dialog:
+    def __init__(
+        self, mind: Mind, max_questions: int = DEFAULT_QUESTIONS, min_questions: int = 1
+    ) -> None:
+        for name, count in (("max_questions", max_questions), ("min_questions", min_questions)):
+            if not isinstance(count, int) or not 0 <= count <= MAX_QUESTIONS:
+                raise UnseenError(f"{name} must be from 0 to {MAX_QUESTIONS}, not {count!r}")
+        self._mind, self._most, self._fewest = mind, max_questions, min_questions
+        self._description: Description | None = None
+        self.turns: tuple[Turn, ...] = ()
+        self.question = self._next(self.turns)
+        """The open question; None when the dialog is over."""
+
+    def answer(self, text: str) -> None:
+        """An empty answer skips. A refused one leaves the question open."""
+        answer = checked_text(text, "the answer") or None
+        if self.question is None:
+            raise UnseenError("the dialog is over; there is no question to answer")
+        turns = (*self.turns, Turn(self.question, answer))
+        self.question, self.turns, self._description = self._next(turns), turns, None
+
+    def skip(self) -> None:
+        self.answer("")
+
+    def finish(self) -> None:
+        """End now, dropping the open question."""
+        self.question = None
+
+    def describe(self) -> Description:
+        """From the answers so far."""
+        if self._description is None:
+            self._description = self._mind.describe(self.turns, None)
+        return self._description
+
+    def confirm(self) -> Description:
+        """The resident agrees with the sentence. This ends the dialog."""
+        description = self.describe()
+        self._description = replace(description, review=description.review or "confirmed")
+        self.finish()
+        return self._description
+
+    def correct(self, text: str) -> Description:
+        """The resident's own sentence replaces Q-BOT's, as typed. This ends the dialog."""
+        if not (correction := checked_text(text, "the correction")):
+            raise UnseenError("the correction is empty; type the sentence as it should be")
+        self._description = self._mind.describe(self.turns, correction)
+        self.finish()
+        return self._description
+
+    def _next(self, turns: Sequence[Turn]) -> Question | None:
+        if len(turns) >= self._most:
+            return None
+        return self._mind.ask(turns, may_stop=len(turns) >= self._fewest)

@@ -1,0 +1,62 @@
+"""English words and their inflections."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from unseen.qbot.words import FUNCTION_WORDS
+
+
+class Verb(NamedTuple):
+    base: str
+    present: str
+    past: str
+    participle: str
+    gerund: str
+
+
+class WordLists(BaseModel):
+    """The bundle's `lexicon.json`. An entry is a word's forms, with spaces between them."""
+
+    verbs: list[str]
+    nouns: list[str]
+    others: list[str]
+
+
+class Lexicon:
+    def __init__(self, lists: WordLists) -> None:
+        self._verbs: dict[str, list[Verb]] = defaultdict(list)
+        for entry in lists.verbs:
+            verb = Verb(*entry.split())
+            for form in set(verb):
+                self._verbs[form].append(verb)
+        self._nouns = {form: entry for entry in lists.nouns for form in entry.split()}
+        self._others = FUNCTION_WORDS | set(lists.others)
+
+    def knows(self, word: str) -> bool:
+        return word in self._nouns or word in self._verbs or word in self._others
+
+    def is_noun(self, word: str) -> bool:
+        return word in self._nouns
+
+    def verb(self, word: str) -> Verb | None:
+        """The likeliest verb that `word` is a form of."""
+        return next(iter(self._verbs.get(word, ())), None)
+
+    def is_form(self, word: str, *forms: str) -> bool:
+        """Whether `word` is one of the named fields of some verb."""
+        verbs = self._verbs.get(word, ())
+        return any(getattr(verb, form) == word for verb in verbs for form in forms)
+
+    def is_past(self, word: str) -> bool:
+        """Unknown words count if they look it: rare verbs and typing slips."""
+        return self.is_form(word, "past") or (word.endswith("ed") and not self.knows(word))
+
+    def forms(self, word: str) -> set[str]:
+        """`word` in every tense and number."""
+        return {word, *self._nouns.get(word, "").split(), *(self.verb(word) or ())}
+
+    def lemma(self, word: str) -> str:
+        verb = self.verb(word)
+        return verb.base if verb else self._nouns.get(word, word).split()[0]

@@ -1,0 +1,64 @@
+"""What Q-BOT and the resident say to each other."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from unseen.errors import UnseenError
+from unseen.scene.facts import Scene
+
+DEFAULT_QUESTIONS = 3
+MAX_QUESTIONS = 10
+MAX_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    choices: tuple[str, ...] = ()
+    """Answers to tap. Any other answer may be typed."""
+    key: str = ""
+    """Its entry in the question bank."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    question: Question
+    answer: str | None
+    """None if the question was skipped."""
+
+
+@dataclass(frozen=True)
+class Relation:
+    """One edge of the scene graph."""
+
+    who: str | None
+    action: str
+    object: str | None
+    place: str | None
+    source: Literal["seen", "told"]
+
+
+@dataclass(frozen=True)
+class Description:
+    text: str
+    seen: str | None
+    """What the maps alone show, whatever the resident said."""
+    told: tuple[str, ...]
+    """The answers that told something, as typed."""
+    graph: tuple[Relation, ...]
+    scene: Scene | None
+    review: Literal["confirmed", "corrected"] | None = None
+
+
+def checked_text(text: str, what: str) -> str:
+    """`text` without outer white space, if it is within the limits."""
+    if not isinstance(text, str):
+        raise UnseenError(f"{what} must be text, not {type(text).__name__}")
+    text = text.strip()
+    if len(text) > MAX_CHARACTERS:
+        raise UnseenError(
+            f"{what} has {len(text):,} characters; shorten it to {MAX_CHARACTERS:,} or fewer"
+        )
+    if any("\ud800" <= char <= "\udfff" for char in text):
+        raise UnseenError(f"{what} is not valid Unicode; type it as UTF-8")
+    return text

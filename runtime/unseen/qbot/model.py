@@ -1,0 +1,38 @@
+"""The describer's two graphs, as the search sees them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unseen.inference.bundle import DescriberPart
+from unseen.inference.runner import Runner
+
+
+def cache_names(layers: int, prefix: str) -> list[str]:
+    return [f"{prefix}_{kind}_{layer}" for layer in range(layers) for kind in ("key", "value")]
+
+
+class CachedDecoding:
+    """One prompt, encoded once. Each step reads only the newest token of each beam."""
+
+    def __init__(
+        self, encoder: Runner, decoder: Runner, part: DescriberPart, prompt: Sequence[int]
+    ) -> None:
+        self._decoder, self._tokens = decoder, part.tokens
+        ids = np.array(prompt, np.int64)
+        self._inputs = dict(encoder.run({"prompt": ids[None]}))
+        names = (cache_names(part.layers, prefix) for prefix in ("past", "new"))
+        self._new_names = dict(zip(*names, strict=True))
+        empty = np.zeros((1, part.heads, 0, part.head_channels), np.float32)
+        self._inputs |= dict.fromkeys(self._new_names, empty)
+        # The decoder's columns: the tokens that it can write, then the prompt's, which it copies.
+        self._columns = np.concatenate([np.arange(part.written_tokens), ids])
+
+    def step(self, tokens: Sequence[int], parents: Sequence[int]) -> NDArray[np.float64]:
+        self._inputs["tokens"] = np.array(tokens, np.int64)[:, None]
+        self._inputs["parents"] = np.array(parents, np.int64)
+        outputs = self._decoder.run(self._inputs)
+        self._inputs |= {past: outputs[new] for past, new in self._new_names.items()}
+        rows = outputs["probabilities"][:, 0]
+        return np.array([np.bincount(self._columns, row, self._tokens) for row in rows])

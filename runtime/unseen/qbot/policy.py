@@ -1,0 +1,76 @@
+"""Pick the question that is expected to add the most, or stop."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from unseen.qbot.evidence import content
+from unseen.qbot.messages import Question
+from unseen.qbot.situation import Candidate, Situation
+
+_PATIENCE = 3  # skips in a row, after which the resident is taken to be busy
+
+
+class PolicyWeights(BaseModel):
+    """The bundle's `policy.json`: a two-layer network over named features."""
+
+    hidden: dict[str, list[float]]
+    output: list[float]
+    stop_below: float
+
+
+def situation_features(situation: Situation) -> dict[str, float]:
+    facts = [content(h.statement.answer) if h.statement else [] for h in situation.heard]
+    features = {
+        "bias": 1.0,
+        "turns": len(facts) / 5,
+        "answered": sum(map(bool, facts)) / 5,
+        "facts": float(np.log1p(len(situation.lemmas))) / 2,
+        "actions": float(np.log1p(len({action.verb for action in situation.actions}))),
+        "last facts": float(np.log1p(len(facts[-1]))) / 2 if facts else 0.0,
+    }
+    features |= {f"known {name}": 1.0 for name in situation.known}
+    return features | {f"asked {turn.question.key}": 1.0 for turn in situation.turns}
+
+
+def candidate_features(candidate: Candidate) -> dict[str, float]:
+    return {
+        f"ask {candidate.question.key}": 1.0,
+        "age": min(candidate.age, 4) / 2,
+        "mentions": min(candidate.mentions, 4) / 2,
+    }
+
+
+class Policy:
+    def __init__(self, weights: PolicyWeights) -> None:
+        self.weights = weights
+        self._hidden = {name: np.array(row) for name, row in weights.hidden.items()}
+        self._output = np.array(weights.output)
+
+    def gains(self, situation: Situation, candidates: Sequence[Candidate]) -> NDArray[np.float64]:
+        """For each question, the share of a full description that its answer should add."""
+        shared = self._project(situation_features(situation))
+        hidden = np.array([shared + self._project(candidate_features(c)) for c in candidates])
+        return np.asarray((np.maximum(hidden, 0) * self._output).sum(1))
+
+    def choose(self, situation: Situation, may_stop: bool) -> Question | None:
+        if situation.heard and situation.heard[-1].reading.stop:
+            return None
+        recent = situation.turns[-_PATIENCE:]
+        if may_stop and sum(turn.answer is None for turn in recent) == _PATIENCE:
+            return None
+        if not (candidates := situation.candidates()):
+            return None
+        # No recorded dialog comes with maps, so what they show is asked about first, unweighed.
+        if seen := [candidate for candidate in candidates if candidate.about_scene]:
+            return seen[0].question
+        gains = self.gains(situation, candidates)
+        if may_stop and gains.max() < self.weights.stop_below:
+            return None
+        return candidates[int(gains.argmax())].question
+
+    def _project(self, features: dict[str, float]) -> NDArray[np.float64]:
+        rows = (self._hidden[name] * x for name, x in features.items() if name in self._hidden)
+        return sum(rows, np.zeros(len(self._output)))

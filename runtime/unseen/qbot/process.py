@@ -1,0 +1,61 @@
+"""The Q-BOT worker: maps and history in, a question or a sentence out."""
+
+import sys
+from functools import lru_cache
+
+import numpy as np
+
+from unseen import wire
+from unseen.inference.bundle import Bundle
+from unseen.pipes import answer_requests, reporting_pipe
+from unseen.qbot import sandbox
+from unseen.qbot.bot import QBot
+from unseen.qbot.dialog import Mind
+from unseen.qbot.messages import Question, Turn
+from unseen.scene.label_map import LabelMap
+from unseen.v1 import processes_pb2 as pb
+from unseen.v1 import scene_pb2
+
+
+class Worker:
+    def __init__(self, bundle: Bundle) -> None:
+        self._qbot, self._labels = QBot(bundle), bundle.manifest.segmenter.labels
+        # The same maps come back with each question of a dialog.
+        self._mind = lru_cache(8)(self._read_maps)
+
+    def answer(self, request: pb.Request) -> pb.Reply:
+        if request.HasField("ask"):
+            ask = request.ask
+            mind = self._mind(ask.maps.SerializeToString())
+            question = mind.ask(wire.to_turns(ask.turns), ask.may_stop)
+            return pb.Reply(question=wire.from_question(question) if question else None)
+        order = request.describe
+        mind = self._mind(order.maps.SerializeToString())
+        description = mind.describe(wire.to_turns(order.turns), order.correction or None)
+        return pb.Reply(description=wire.from_description(description))
+
+    def warm_up(self) -> None:
+        """Run each path once while lazy imports can still open their files."""
+        ids = np.zeros((8, 8), np.uint8)
+        ids[:, :2] = self._labels.index("person") if "person" in self._labels else 0
+        maps = wire.from_maps(*[LabelMap(ids, self._labels)] * 2)
+        turns = wire.from_turns([Turn(Question("What happened?"), "I sat")])
+        self.answer(pb.Request(ask=pb.Ask(turns=turns)))
+        self.answer(pb.Request(describe=pb.Describe(maps=maps, turns=turns)))
+
+    def _read_maps(self, maps: bytes) -> Mind:
+        if not maps:
+            return self._qbot.mind(None, None)
+        return self._qbot.mind(*wire.to_maps(scene_pb2.Maps.FromString(maps), self._labels))
+
+
+def main(bundle: str) -> None:
+    with reporting_pipe() as pipe:
+        worker = Worker(Bundle(bundle))
+        worker.warm_up()
+        pipe.send(pb.Reply(ready=pb.Ready(isolation=sandbox.lock())))
+        answer_requests(pipe, worker.answer)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

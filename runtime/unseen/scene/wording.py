@@ -1,0 +1,57 @@
+"""Scene facts as a sentence. It claims no more than two maps can show."""
+
+from unseen.scene.facts import Moment, Scene
+
+
+def seen_sentence(scene: Scene, with_room: bool = True) -> str:
+    clause = _clause(scene)
+    if scene.room and with_room:
+        return f"In the {scene.room}, {clause}."
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def _clause(scene: Scene) -> str:
+    start, end = scene.start, scene.end
+    match scene.change:
+        case "nobody":
+            return "nobody was in view"
+        case "came":
+            return _join(_who(end), "came into view", end.place())
+        case "left" if start.posture == "low":
+            return f"someone was {_low(start)}, then left the camera's view"
+        case "left":
+            return f"{_who(start)} left the camera's view"
+        case "went_low":
+            return f"someone ended up {_low(end)}"
+        case "stayed_low":
+            return f"someone was {_low(end)}"
+        case "got_up":
+            return f"someone was {_low(start)}, then upright"
+    if start.people != end.people:
+        return f"{_who(start)} {_was(start)} in view at the start, and {_count(end)} at the end"
+    if start.near and end.near and start.near != end.near:
+        return f"{_who(end)} moved from the {start.near} to the {end.near}"
+    return _join(_who(end), _was(end), end.place() or "in view")
+
+
+def _low(moment: Moment) -> str:
+    # Low on a floor may be sitting or crouching; low on furniture is lying.
+    if moment.on == "floor":
+        return moment.place()
+    return _join("lying" if moment.on else "low down", moment.place())
+
+
+def _count(moment: Moment) -> str:
+    return {1: "one", 2: "two", 3: "three"}.get(moment.people, "several")
+
+
+def _who(moment: Moment) -> str:
+    return "someone" if moment.people == 1 else f"{_count(moment)} people"
+
+
+def _was(moment: Moment) -> str:
+    return "was" if moment.people == 1 else "were"
+
+
+def _join(*parts: str) -> str:
+    return " ".join(filter(None, parts))

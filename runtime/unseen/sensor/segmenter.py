@@ -1,0 +1,54 @@
+"""A picture in, a label map out."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unseen.errors import UnseenError
+from unseen.inference.bundle import Bundle, BundlePath
+from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.runner import Backend
+from unseen.scene.label_map import LabelMap, map_size
+from unseen.sensor.limits import check_frame_size
+from unseen.sensor.resize import resize_ids, stretch
+
+_TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
+
+
+class Segmenter:
+    def __init__(self, bundle: Bundle, backend: Backend = on_cpu) -> None:
+        self._part = bundle.manifest.segmenter
+        self._runner = backend(bundle, "segmenter")
+
+    @classmethod
+    def load(cls, bundle: BundlePath = None) -> "Segmenter":
+        """From a bundle folder, or the default bundle."""
+        return cls(Bundle(bundle))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._part.labels
+
+    def segment(self, image: NDArray[np.uint8], pixel_aspect: float = 1.0) -> LabelMap:
+        """`image` is BGR, BGRA or grey bytes, as OpenCV reads them."""
+        channels = _channels(image)
+        height, width = image.shape[:2]
+        check_frame_size(width, height, "the image")
+        frame = stretch(image, self._part.width, self._part.height)
+        if channels in _TO_BGR:
+            frame = np.asarray(cv2.cvtColor(frame, _TO_BGR[channels]))
+        ids = self._runner.run({"frame": frame[None]})["ids"][0].astype(np.uint8)
+        shaped = resize_ids(ids, *map_size(width * pixel_aspect, height))
+        return LabelMap.simplified(shaped, self.names)
+
+
+def _channels(image: object) -> int:
+    if not isinstance(image, np.ndarray):
+        raise UnseenError(f"the image must be a NumPy array, not {type(image).__name__}")
+    channels = {2: 1, 3: image.shape[-1] if image.ndim else 0}.get(image.ndim)
+    if image.dtype != np.uint8 or channels not in (1, 3, 4) or not image.size:
+        raise UnseenError(
+            "the image must be uint8 of shape (height, width, 3) in BGR order, "
+            f"not {image.dtype} of shape {image.shape}"
+        )
+    return channels

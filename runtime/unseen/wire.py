@@ -1,0 +1,87 @@
+"""The runtime's values as protobuf messages, and back."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote_to_bytes
+
+import numpy as np
+from google.protobuf.message import Message
+
+from unseen.errors import UnseenError
+from unseen.qbot.messages import Description, Question, Relation, Turn
+from unseen.scene.facts import Moment, Scene
+from unseen.scene.label_map import LabelMap
+from unseen.v1 import dialog_pb2, scene_pb2
+
+
+def from_path(path: Path) -> str:
+    """Percent-encoded, as a file name need not be UTF-8."""
+    return quote(os.fsencode(path.absolute()))
+
+
+def to_path(text: str) -> Path:
+    return Path(os.fsdecode(unquote_to_bytes(text)))
+
+
+def from_maps(start: LabelMap, end: LabelMap) -> scene_pb2.Maps:
+    first, last = (
+        scene_pb2.LabelMap(width=m.ids.shape[1], height=m.ids.shape[0], ids=m.ids.tobytes())
+        for m in (start, end)
+    )
+    return scene_pb2.Maps(start=first, end=last)
+
+
+def to_maps(maps: scene_pb2.Maps, names: tuple[str, ...]) -> tuple[LabelMap, LabelMap]:
+    """Checks every limit again, against the receiver's own label set."""
+    return _to_map(maps.start, names), _to_map(maps.end, names)
+
+
+def _to_map(message: scene_pb2.LabelMap, names: tuple[str, ...]) -> LabelMap:
+    if len(message.ids) != message.width * message.height:
+        raise UnseenError("a label map's size does not match its ids")
+    ids = np.frombuffer(message.ids, np.uint8).reshape(message.height, message.width)
+    return LabelMap(ids, names)
+
+
+def from_question(question: Question) -> dialog_pb2.Question:
+    return dialog_pb2.Question(**asdict(question))
+
+
+def to_question(message: dialog_pb2.Question) -> Question:
+    return Question(message.text, tuple(message.choices), message.key)
+
+
+def from_turns(turns: Sequence[Turn]) -> list[dialog_pb2.Turn]:
+    return [dialog_pb2.Turn(**asdict(turn)) for turn in turns]
+
+
+def to_turns(messages: Iterable[dialog_pb2.Turn]) -> list[Turn]:
+    return [Turn(to_question(m.question), _fields(m)["answer"]) for m in messages]
+
+
+def from_description(description: Description) -> dialog_pb2.Description:
+    return dialog_pb2.Description(**asdict(description))
+
+
+def to_description(message: dialog_pb2.Description) -> Description:
+    fields = _fields(message)
+    scene = None
+    if message.HasField("scene"):
+        start, end = (Moment(**_fields(m)) for m in (message.scene.start, message.scene.end))
+        scene = Scene(start, end, _fields(message.scene)["room"])
+    graph = tuple(Relation(**_fields(relation)) for relation in message.graph)
+    fields.update(told=tuple(message.told), graph=graph, scene=scene)
+    return Description(**fields)
+
+
+def _fields(message: Message) -> dict[str, Any]:
+    """By name, with None for an optional field that is not set."""
+    return {
+        field.name: None
+        if field.has_presence and not message.HasField(field.name)
+        else getattr(message, field.name)
+        for field in message.DESCRIPTOR.fields
+    }
