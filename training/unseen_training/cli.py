@@ -1,0 +1,103 @@
+"""`train`, `export` and `evaluate`. Every `unseen` command loads this file, so it imports late."""
+
+import json
+from enum import Enum
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from unseen.cli.options import BundleOption, JsonOption
+from unseen.errors import UnseenError
+
+train = typer.Typer(help="Train a model (needs the train extra).", no_args_is_help=True)
+
+Data = Annotated[Path, typer.Option(help="The folder with avsd/, nyuv2/, people/ and clips/.")]
+Run = Annotated[Path, typer.Option(help="The run's folder. A run that is there is resumed.")]
+Config = Annotated[Path | None, typer.Option(help="A YAML file that replaces keys of the recipe.")]
+
+
+class Subject(str, Enum):
+    segmenter = "segmenter"
+    clips = "clips"
+    text = "text"
+    residents = "residents"
+
+
+class Split(str, Enum):
+    valid = "valid"
+    test = "test"
+
+
+def _need_the_train_extra() -> None:
+    for module in ("torch", "transformers", "accelerate", "onnx", "pycocoevalcap", "lemminflect"):
+        if find_spec(module) is None:
+            raise UnseenError(f"this command needs {module}; install unseen with its train extra")
+
+
+@train.command("segmenter")
+def train_segmenter(data: Data, out: Run = Path("runs/segmenter"), config: Config = None) -> None:
+    """Train the segmenter on rooms and people."""
+    _need_the_train_extra()
+    from unseen_training.config import load_config
+    from unseen_training.loop import fit
+    from unseen_training.segmenter.task import SegmenterConfig, SegmenterTask
+
+    settings = load_config(SegmenterConfig, "segmenter", config)
+    fit(lambda accelerator: SegmenterTask(settings, data, out, accelerator), settings, out)
+
+
+@train.command("qbot")
+def train_qbot(data: Data, out: Run = Path("runs/qbot"), config: Config = None) -> None:
+    """Fit the question policy and train the describer."""
+    _need_the_train_extra()
+    from unseen_training.config import load_config
+    from unseen_training.loop import fit
+    from unseen_training.qbot.task import QBotConfig, QBotTask
+
+    settings = load_config(QBotConfig, "qbot", config)
+    fit(lambda accelerator: QBotTask(settings, data, out, accelerator), settings, out)
+
+
+def export(
+    out: Annotated[Path, typer.Option(help="The bundle's folder.")],
+    segmenter: Annotated[
+        str | None, typer.Option(help="A run's folder, or a Hugging Face model's name or folder.")
+    ] = None,
+    qbot: Annotated[Path | None, typer.Option(help="A run's folder.")] = None,
+    base: Annotated[
+        Path | None, typer.Option(help="Take the other model from this bundle, not the default.")
+    ] = None,
+) -> None:
+    """Write models into a bundle and check them against PyTorch (needs the train extra)."""
+    if segmenter is None and qbot is None:
+        raise UnseenError("there is nothing to export; give --segmenter, --qbot or both")
+    _need_the_train_extra()
+    from unseen_training.exporting import export_bundle
+
+    manifest = export_bundle(out, segmenter, qbot, base)
+    for name, part in (("segmenter", manifest.segmenter), ("describer", manifest.describer)):
+        shares = ", ".join(f"{variant} {share:.2%}" for variant, share in part.parity.items())
+        print(f"{name} differs from PyTorch by: {shares}")
+    print(f"{out}: {sum(path.stat().st_size for path in out.iterdir()) / 1e6:.1f} MB")
+
+
+def evaluate(
+    data: Data,
+    only: Annotated[list[Subject] | None, typer.Option(help="Measure only this.")] = None,
+    split: Annotated[Split, typer.Option(help="Tune on valid only.")] = Split.test,
+    limit: Annotated[int | None, typer.Option(min=2, help="Use only so many of each.")] = None,
+    bundle: BundleOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score a bundle's segmenter and Q-BOT (needs the train extra)."""
+    _need_the_train_extra()
+    from unseen_training.evaluation.report import measure, show
+
+    subjects = [subject.value for subject in only or Subject]
+    report = measure(subjects, data, split.value, limit, bundle)
+    if as_json:
+        print(json.dumps(report, indent=1))
+    else:
+        show(report)

@@ -1,0 +1,69 @@
+"""Training settings: a YAML file laid over the packaged recipe."""
+
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+)
+
+from unseen.errors import UnseenError, first_problem
+
+RECIPES = Path(__file__).parent / "configs"
+
+
+class LoopConfig(BaseModel):
+    """The keys that every model's recipe has; `configs/` explains them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    seed: int = Field(ge=0)
+    pretrained: str
+    precision: Literal["bf16", "no"]
+    steps: PositiveInt
+    warmup_steps: int = Field(ge=0)
+    batch_size: PositiveInt
+    learning_rate: PositiveFloat
+    weight_decay: float = Field(ge=0)
+    validate_every: PositiveInt
+    patience: PositiveInt
+
+    @field_validator("precision", mode="before")
+    @classmethod
+    def _yaml_reads_no_as_false(cls, value: object) -> object:
+        return "no" if value is False else value
+
+
+Config = TypeVar("Config", bound=LoopConfig)
+
+
+def load_config(kind: type[Config], recipe: str, overrides: Path | None = None) -> Config:
+    """The packaged `recipe`, with the keys of the `overrides` file replaced."""
+    settings = _read(RECIPES / f"{recipe}.yaml") | (_read(overrides) if overrides else {})
+    try:
+        return kind.model_validate(settings)
+    except ValidationError as error:
+        raise UnseenError(f"{overrides}: {first_problem(error)}") from None
+
+
+def _read(path: Path) -> dict[str, object]:
+    try:
+        settings = yaml.safe_load(text := path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise UnseenError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(settings, dict):
+        raise UnseenError(f"{path} must hold `key: value` lines")
+    seen = set()
+    document = yaml.compose(text)
+    for key, _ in document.value if document and settings else ():
+        if key.value in seen:
+            raise UnseenError(f"{path}: line {key.start_mark.line + 1} repeats {key.value}")
+        seen.add(key.value)
+    return settings

@@ -1,0 +1,21 @@
+# The recipe of the shipped segmenter. A file given with --config replaces any of these keys.
+seed: 0
+pretrained: facebook/dinov2-small  # a hub name or a folder
+width: 336                         # the input size, in multiples of 14
+height: 252
+trained_blocks: 1                  # the last blocks of the backbone; the others stay frozen
+head_channels: 256
+
+views: 7150                        # augmented frames, cached at 340 kB each
+held_out: 80                       # training rooms kept for validation
+rare_class_boost: 0.3              # a class weighs its pixel share to the minus this
+
+precision: bf16                    # or no, for a processor without bfloat16
+steps: 2400
+warmup_steps: 100
+batch_size: 8                      # on each rank
+learning_rate: 1.0e-3
+block_learning_rate: 1.0e-4
+weight_decay: 0.05
+validate_every: 200
+patience: 5                        # stop after this many validations with no gain

@@ -1,0 +1,61 @@
+# Resident-style dialogs for tuning; the format is in residents_test.yaml. Model-labelled.
+- {say: [made tea], keep: [made tea]}
+- {say: [I was just getting water], keep: [resident was getting water]}
+- {say: [my mum dropped her keys], keep: [mum dropped her keys]}
+- {say: [Zoë fed Biscuit], keep: [Zoë fed Biscuit]}
+- {say: [["Did you leave the room?", yep]], keep: [left the room]}
+- {say: [I made some tea, ["Did you leave the room?", "no"]], keep: [made some tea], never: [leave, left]}
+- {say: [ATE BISCUITS ON THE BED], keep: [ate biscuits on the bed]}
+- {say: [sat on the bed and ate biscuits, ["Did you do anything else in the room?", "nope"]], keep: [sat on the bed, ate biscuits]}
+- {say: ["lol tripped over the dog 😂"], keep: [tripped over the dog], never: [lol]}
+- {say: ["didn't fall, was looking for my earring"], keep: [looking for, earring], never: [fall, fell]}
+- {say: [i didnt fall i was doing pilates], keep: [doing pilates], never: [fall, fell]}
+- {say: [fell and cant get up], keep: [fell, not get up]}
+- {say: [Siobhán came round with the kids], keep: [Siobhán came round with the kids]}
+- {say: [the cat knocked the vase off the shelf], keep: [cat knocked the vase off the shelf]}
+- {say: [just the dog], keep: [dog]}
+- {say: [nothing much just folding laundry], keep: [folding laundry]}
+- {say: [droped my phone], keep: [droped|dropped, phone]}
+- {say: [picked up the laptop, ["What did you do with the laptop?", charged it]], keep: [picked up the laptop, charged]}
+- {say: [cooking, ["What room were you in?", kitchen]], keep: [cooking, kitchen]}
+- {say: [["What did you eat?", porridge]], keep: [ate porridge|had porridge]}
+- {say: [["Were you holding anything?", "yeah a mug"]], keep: [holding a mug]}
+- {say: [["Did someone fall?", "yes but I'm fine"]], keep: [fell, fine]}
+- {say: [["Did someone fall?", "no, I lay down to stretch my back"]], keep: [lay down to stretch], never: [fall, fell]}
+- {say: [me and Tariq were playing Scrabble], keep: [Tariq, playing Scrabble]}
+- {say: [we had dinner then watched Bluey], keep: [had dinner, watched Bluey]}
+- {say: [Ich habe Tee gemacht], keep: [Ich habe Tee gemacht]}
+- {say: [me caí en la cocina], keep: [me caí en la cocina]}
+- {say: [我在泡茶], keep: [我在泡茶]}
+- {say: [made kombucha], keep: [made kombucha]}
+- {say: [took 2 paracetamol at 8:30], keep: ["took 2 paracetamol at 8:30"]}
+- {say: [I think the wind blew the door open], keep: [think, wind blew the door open]}
+- {say: ["made tea not coffee"], keep: [made tea], never: [coffee]}
+- {say: [["What happened?", dunno], ["What were you doing there?", reading]], keep: [reading], never: [know]}
+- {say: [couldn't sleep so I came down for some milk], keep: [not sleep, came down for some milk]}
+- {say: [Got home. Put the shopping away. Fed the cat.], keep: [got home, put the shopping away, fed the cat]}
+- {say: [she got up and went to the bathroom, ["What happened next?", she went back to bed]], keep: [got up, went to the bathroom, went back to bed]}
+- {say: [the plumber was here to look at the radiator], keep: [plumber, look at the radiator]}
+- {say: [["Were you sitting or standing?", Sitting]], keep: [sitting], never: [standing]}
+- {say: [vacuuming, ["Was anyone else in the room?", "Yes"]], keep: [vacuuming, someone else]}
+- {say: [vacuuming, ["Was anyone else in the room?", "my sister"]], keep: [vacuuming, sister]}
+- {say: [turned the oven off], keep: [turned the oven off]}
+- {say: ["It wasn't me, it was Rex"], keep: [Rex]}
+- {say: [I'm fine. slipped on a sock], keep: [fine, slipped on a sock]}
+- {say: [Mark came in and I left], keep: [Mark came in, resident left]}
+- {say: [gave Nana her insulin], keep: [gave Nana her insulin]}
+- {say: [the dog bit me], keep: [dog bit the resident]}
+- {say: [["Did you eat or drink anything?", "👍"]], keep: [ate or drank]}
+- {say: [["Did you eat or drink anything?", "yes a yoghurt"]], keep: [yoghurt]}
+- {say: [was on a Zoom call], keep: [on a Zoom call]}
+- {say: [plugged in my iPad & went to bed], keep: [plugged in, iPad, went to bed]}
+- {say: [watering plants], keep: [watering, plants]}
+- {say: [kids playing hide and seek], keep: [kids, playing hide and seek]}
+- {say: [I got dizzy when I stood up and had to sit on the floor for a minute], keep: [dizzy, stood up, sit on the floor]}
+- {say: [Amazon delivery], keep: [Amazon delivery]}
+- {say: [went to get my glasses but they weren't there], keep: [went to get, glasses]}
+- {say: ["wasn't cooking, only boiling the kettle"], keep: [boiling the kettle], never: [cooking]}
+- {say: [woke up, ["What did you do afterwards?", "brushed teeth, got dressed, left for work"]], keep: [woke up, brushed, got dressed, left for work]}
+- {say: [["Did you pick anything up?", "my pen"], ["What did you do with the pen?", put it on the bed]], keep: [picked up, put the pen on the bed]}
+- {say: [Dad's asleep in his armchair], keep: [Dad, asleep in his armchair]}
+- {say: [had a quick snack thats all], keep: [had a quick snack]}

@@ -1,0 +1,35 @@
+"""`unseen export`: trained models into a bundle."""
+
+from pathlib import Path
+
+from unseen.inference.bundle import Bundle, Manifest
+from unseen_export.writing import (
+    copy_part,
+    staged,
+    write_describer,
+    write_manifest,
+    write_segmenter,
+)
+from unseen_training.loop import BEST
+from unseen_training.models import describer_from_run, segmenter_from_hub, segmenter_from_run
+
+
+def export_bundle(
+    out: Path, segmenter: str | None, qbot: Path | None, base: Path | None = None
+) -> Manifest:
+    """A model that is not named is taken from the `base` bundle."""
+    with staged(out) as folder:
+        if segmenter is None:
+            copy_part(kept := Bundle(base), folder, segmenter=True)
+            sees = kept.manifest.segmenter
+        elif Path(segmenter, BEST).exists():
+            sees = write_segmenter(folder, *segmenter_from_run(Path(segmenter)))
+        else:
+            sees = write_segmenter(folder, *segmenter_from_hub(segmenter))
+        if qbot is None:
+            copy_part(kept := Bundle(base), folder, segmenter=False)
+            writes = kept.manifest.describer
+        else:
+            writes = write_describer(folder, *describer_from_run(qbot))
+        write_manifest(folder, sees, writes)
+    return Bundle(out).manifest

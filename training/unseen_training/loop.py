@@ -1,0 +1,165 @@
+"""The training loop of every model: seeds, ranks, checkpoints and early stopping."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from accelerate.utils import broadcast_object_list
+from rich.console import Console
+from rich.progress import track
+from torch import Tensor, nn
+
+from unseen.errors import UnseenError
+from unseen_training.config import LoopConfig
+
+CHECKPOINT = "checkpoint.pt"
+BEST = "best.pt"
+# A resumed run may be told to go on for longer, but not to become another run.
+_MAY_CHANGE = {"steps", "patience", "validate_every"}
+
+console = Console(stderr=True)
+Item = TypeVar("Item")
+
+
+class Task(Protocol):
+    """What differs between models."""
+
+    objective: nn.Module
+    """Called on a batch, it returns the loss."""
+
+    def parameter_groups(self) -> list[dict[str, Any]]: ...
+
+    def batch(self, rng: np.random.Generator) -> tuple[Tensor, ...]: ...
+
+    def validate(self) -> float:
+        """A score on held-out data; higher is better."""
+
+    def snapshot(self) -> dict[str, Any]:
+        """All that `unseen export` needs to rebuild the model."""
+
+
+@dataclass
+class History:
+    step: int = 0
+    best_step: int = 0
+    best_score: float = float("-inf")
+    validations: list[dict[str, float]] = field(default_factory=list)
+
+    def stale_validations(self) -> int:
+        return sum(entry["step"] > self.best_step for entry in self.validations)
+
+
+def with_progress(items: Iterable[Item], label: str, show: bool = True) -> Iterable[Item]:
+    return track(items, label, console=console, disable=not show)
+
+
+def fit(make_task: Callable[[Accelerator], Task], config: LoopConfig, out: Path) -> History:
+    """Train into `out`, going on from its checkpoint if it has one."""
+    accelerator = Accelerator(mixed_precision=config.precision, cpu=not torch.cuda.is_available())
+    out.mkdir(parents=True, exist_ok=True)
+    checkpoint = _read_checkpoint(out / CHECKPOINT, config)
+    torch.manual_seed(config.seed)
+    task = make_task(accelerator)
+    task.objective.to(accelerator.device)
+    optimizer = torch.optim.AdamW(
+        task.parameter_groups(), config.learning_rate, weight_decay=config.weight_decay, fused=True
+    )
+    peak_rates = [group["lr"] for group in optimizer.param_groups]
+    history = History()
+    if checkpoint:
+        task.objective.load_state_dict(checkpoint["model"])
+        optimizer.load_state_dict(checkpoint["optimizer"])
+        history = History(**checkpoint["history"])
+        console.print(f"Resuming at step {history.step}")
+    objective = accelerator.prepare_model(task.objective)
+
+    losses = []
+    steps = range(history.step + 1, config.steps + 1)
+    for step in with_progress(steps, "Training", accelerator.is_main_process):
+        if history.stale_validations() >= config.patience:
+            console.print(f"Stopping early: no gain since step {history.best_step}")
+            break
+        # Seeding each step makes a resumed run equal to one that never stopped.
+        rng = np.random.default_rng([config.seed, step, accelerator.process_index])
+        torch.manual_seed(rng.integers(2**63))
+        for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
+            group["lr"] = peak * _rate_share(step, config)
+        objective.train()
+        loss = objective(*(part.to(accelerator.device) for part in task.batch(rng)))
+        accelerator.backward(loss)
+        accelerator.clip_grad_norm_(objective.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        history.step = step
+        if step % config.validate_every == 0 or step == config.steps:
+            _validate(task, accelerator, history, float(np.mean(losses)))
+            losses.clear()
+            if accelerator.is_main_process:
+                _save(task, optimizer, history, config, accelerator.num_processes, out)
+    accelerator.end_training()
+    return history
+
+
+def _rate_share(step: int, config: LoopConfig) -> float:
+    """Linear warm-up, then linear decay."""
+    return min(1.0, step / max(1, config.warmup_steps)) * (1 - (step - 1) / config.steps)
+
+
+def _validate(task: Task, accelerator: Accelerator, history: History, loss: float) -> None:
+    task.objective.eval()
+    score = 0.0
+    if accelerator.is_main_process:
+        with torch.no_grad(), accelerator.autocast():
+            score = task.validate()
+        console.print(f"step {history.step}: loss {loss:.3f}, validation {score:.3f}")
+    # One score for all ranks, so that they stop together.
+    (score,) = broadcast_object_list([score])
+    history.validations.append({"step": history.step, "loss": loss, "score": score})
+    if score > history.best_score:
+        history.best_step, history.best_score = history.step, score
+
+
+def _save(
+    task: Task,
+    optimizer: torch.optim.Optimizer,
+    history: History,
+    config: LoopConfig,
+    ranks: int,
+    out: Path,
+) -> None:
+    if history.best_step == history.step:
+        training = {"step": history.step, "validation": history.best_score, "ranks": ranks}
+        _write(task.snapshot() | {"training": config.model_dump() | training}, out / BEST)
+    state = {
+        "config": config.model_dump(),
+        "model": task.objective.state_dict(),
+        "optimizer": optimizer.state_dict(),
+        "history": asdict(history),
+    }
+    _write(state, out / CHECKPOINT)
+    (out / "history.json").write_text(json.dumps(asdict(history), indent=1))
+
+
+def _write(state: dict[str, Any], path: Path) -> None:
+    """Never leaves half a file, however the run ends."""
+    partial = path.with_suffix(".partial")
+    torch.save(state, partial)
+    partial.replace(path)
+
+
+def _read_checkpoint(path: Path, config: LoopConfig) -> dict[str, Any] | None:
+    if not path.exists():
+        return None
+    checkpoint: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
+    for key, value in config.model_dump(exclude=_MAY_CHANGE).items():
+        if (earlier := checkpoint["config"].get(key)) != value:
+            raise UnseenError(
+                f"{path} was trained with {key}: {earlier}, not {value}; choose another --out"
+            )
+    return checkpoint

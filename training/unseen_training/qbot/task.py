@@ -1,0 +1,200 @@
+"""Train Q-BOT: build its word lists, fit its question policy, then train its describer."""
+
+import hashlib
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import yaml
+from accelerate import Accelerator
+from pydantic import Field, NonNegativeInt, PositiveInt
+from torch import Tensor, nn
+
+from unseen.qbot.bank import Bank
+from unseen.qbot.evidence import Listener
+from unseen.qbot.lexicon import Lexicon
+from unseen.qbot.messages import MAX_QUESTIONS
+from unseen.qbot.vocabulary import END, Vocabulary
+from unseen.qbot.words import split_words, texts
+from unseen_training.config import LoopConfig
+from unseen_training.data.avsd import load_dialogs
+from unseen_training.loop import with_progress
+from unseen_training.qbot.examples import (
+    Commentaries,
+    Example,
+    accounts,
+    caption_phrases,
+    turns_of,
+)
+from unseen_training.qbot.network import DescriberNetwork, from_t5
+from unseen_training.qbot.policy_fit import Rehearsal, fit_policy
+from unseen_training.qbot.residents import Residents, home_life
+from unseen_training.qbot.word_lists import build_word_lists, cut_vocabulary
+
+QUESTIONS = Path(__file__).with_name("questions.yaml")
+_PAD_TO = 8  # few distinct shapes keep the CPU's bfloat16 kernels cached
+
+Tokens = tuple[list[int], list[int]]
+
+
+class QBotConfig(LoopConfig):
+    encoder_layers: list[NonNegativeInt] = Field(min_length=1)
+    decoder_layers: list[NonNegativeInt] = Field(min_length=1)
+    dropout: float = Field(ge=0, lt=1)
+    tokens: int = Field(ge=100)
+    written_tokens: int = Field(ge=100)
+    commentaries: PositiveInt
+    accounts: PositiveInt
+    accounts_per_batch: PositiveInt
+    mean_questions: float = Field(ge=1, le=MAX_QUESTIONS)
+
+
+class Objective(nn.Module):
+    def __init__(self, network: DescriberNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, *batches: Tensor) -> Tensor:
+        """Loss per token over pairs of prompts and targets."""
+        losses = [
+            -torch.log(self.network(prompts, targets) + 1e-9)[targets != 0]
+            for prompts, targets in zip(batches[::2], batches[1::2], strict=True)
+        ]
+        return torch.cat(losses).mean()
+
+
+class QBotTask:
+    def __init__(self, config: QBotConfig, data: Path, out: Path, accelerator: Accelerator) -> None:
+        self._config, self._device = config, accelerator.device
+        keys = {"seed", "pretrained", "tokens", "commentaries", "accounts", "mean_questions"}
+        recipe = f"{data.resolve()} {config.model_dump_json(include=keys)}".encode()
+        path = out / f"text-{hashlib.sha256(recipe + QUESTIONS.read_bytes()).hexdigest()[:8]}.pt"
+        if accelerator.is_main_process and not path.exists():
+            torch.save(prepare(config, data), path.with_suffix(".partial"))
+            path.with_suffix(".partial").replace(path)
+        accelerator.wait_for_everyone()
+        self._text = torch.load(path, weights_only=True)
+        self._network = from_t5(
+            config.pretrained,
+            self._text["rows"],
+            config.written_tokens,
+            config.encoder_layers,
+            config.decoder_layers,
+            config.dropout,
+        )
+        self.objective: nn.Module = Objective(self._network)
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """T5's weights differ a hundredfold in size, so each moves in proportion to its own."""
+        return [
+            {
+                "params": [p],
+                "lr": self._config.learning_rate * max(0.1, float(p.data.square().mean().sqrt())),
+            }
+            for p in self._network.parameters()
+        ]
+
+    def batch(self, rng: np.random.Generator) -> tuple[Tensor, ...]:
+        sizes = {
+            "commentaries": self._config.batch_size,
+            "accounts": self._config.accounts_per_batch,
+        }
+        tensors: list[Tensor] = []
+        for kind, size in sizes.items():
+            # The examples are sorted by length, so neighbours need little padding.
+            examples = self._text[kind]
+            centre = rng.integers(len(examples))
+            near = np.clip(centre + rng.integers(-20 * size, 20 * size, size), 0, len(examples) - 1)
+            tensors += _padded([examples[index] for index in near])
+        return tuple(tensors)
+
+    def validate(self) -> float:
+        """Minus the loss per token on the validation dialogs."""
+        examples = self._text["validation"]
+        batches = (_padded(examples[i : i + 16]) for i in range(0, len(examples), 16))
+        return -float(self.objective(*(part.to(self._device) for b in batches for part in b)))
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "shape": asdict(self._network.shape),
+            "files": self._text["files"],
+            "weights": self._network.state_dict(),
+        }
+
+
+def prepare(config: QBotConfig, data: Path) -> dict[str, Any]:
+    """All that comes before the describer: its text files, and its examples as tokens."""
+    training, validation = load_dialogs(data, "train"), load_dialogs(data, "valid")
+    bank = Bank.model_validate(yaml.safe_load(QUESTIONS.read_bytes()))
+    own = _count(text for phrases in home_life().values() for text in phrases)
+    own.update(_count(["the resident's others themselves earlier someone else person"] * 20))
+    written = _count(text for r in training for text in (r.summary, r.caption))
+    written.update({word: 5 * count for word, count in own.items()})
+    read = written + _count(f"{t.question} {t.answer}" for r in training for t in r.dialog)
+    lists = build_word_lists(read)
+    listener = Listener(Lexicon(lists), remembered_turns=2000)
+    # A yes to "Did you...?" needs a past tense that the prompt does not hold.
+    written.update({verb.split()[2]: 5 for verb in lists.verbs[:400]})
+    vocabulary, rows = cut_vocabulary(config.pretrained, written, read, config.tokens)
+
+    rehearsal = Rehearsal(bank, listener, [*training, *validation])
+    policy = fit_policy(rehearsal, training, validation, config.mean_questions, config.seed)
+
+    rng = random.Random(config.seed)
+    commentaries = Commentaries(bank, listener, vocabulary, rehearsal)
+    nouns = [entry.split()[0] for entry in lists.nouns if len(entry.split()[0]) > 3]
+    residents = Residents(listener.lexicon, caption_phrases(training, listener.lexicon), nouns)
+    streams = {
+        "commentaries": (commentaries.stream(training, policy, rng), config.commentaries),
+        "accounts": (accounts(residents, listener, vocabulary, rng), config.accounts),
+    }
+    text: dict[str, Any] = {
+        kind: _encoded(
+            (next(stream) for _ in with_progress(range(n), f"Writing {kind}")), vocabulary
+        )
+        for kind, (stream, n) in streams.items()
+    }
+    held_out = (
+        commentaries.example(turns, None, recording.summary)
+        for recording in validation
+        for turns in (
+            turns_of([("", turn.answer) for turn in recording.dialog]),
+            rehearsal.dialog(recording, policy, MAX_QUESTIONS, 0.0, rng),
+        )
+    )
+    files = {
+        "tokenizer.json": vocabulary.tokenizer_json,
+        "lexicon.json": lists.model_dump_json(),
+        "questions.json": bank.model_dump_json(exclude_defaults=True),
+        "policy.json": policy.weights.model_dump_json(),
+    }
+    return text | {
+        "validation": _encoded(filter(None, held_out), vocabulary),
+        "rows": rows,
+        "files": files,
+    }
+
+
+def _count(lines: Iterable[str]) -> Counter[str]:
+    return Counter(text for line in lines for text in texts(split_words(line)))
+
+
+def _encoded(examples: Iterable[Example], vocabulary: Vocabulary) -> list[Tokens]:
+    pairs = [
+        ([*vocabulary.encode(prompt), END], [*vocabulary.encode(target), END])
+        for prompt, target in examples
+    ]
+    return sorted(pairs, key=lambda pair: len(pair[0]))
+
+
+def _padded(examples: Sequence[Tokens]) -> list[Tensor]:
+    tensors = []
+    for rows in zip(*examples, strict=True):
+        length = -(-max(map(len, rows)) // _PAD_TO) * _PAD_TO
+        tensors.append(torch.tensor([row + [0] * (length - len(row)) for row in rows]))
+    return tensors
