@@ -45,10 +45,14 @@ from unseen_export.weights import load_weights, references, save_weights
 # `int8` is held against the weights as trained.
 MOST_DISAGREEMENT: dict[Variant, float] = {"float": 0.002, "int8": 0.12}
 
-_PROMPT = "retell : | what happened ? i made tea , then my sister came in and fed the cat"
+# A loose summary leaves the model many choices, so small errors move probability.
+_PROMPT = (
+    "summary : | there is one man | he comes into the kitchen with a bag | he puts it on the "
+    "table and opens the fridge | he drinks some milk | he seems tired and looks out the window"
+)
 _SENTENCES = (
-    "the resident made tea , and then the resident 's sister came in and fed the cat .",
-    "the resident made tea . then their sister came in and fed the cat .",
+    "a man comes into the kitchen and puts a bag on the table . he opens the fridge and drinks .",
+    "a tired man is in a kitchen , he drinks milk from the fridge and then looks out a window .",
 )
 
 

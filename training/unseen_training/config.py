@@ -32,6 +32,7 @@ class LoopConfig(BaseModel):
     batch_size: PositiveInt
     learning_rate: PositiveFloat
     weight_decay: float = Field(ge=0)
+    averaged_steps: PositiveInt
     validate_every: PositiveInt
     patience: PositiveInt
 

@@ -15,6 +15,7 @@ from rich.progress import track
 from torch import Tensor, nn
 
 from unseen.errors import UnseenError
+from unseen_training.averaging import RunningMean
 from unseen_training.config import LoopConfig
 
 CHECKPOINT = "checkpoint.pt"
@@ -71,8 +72,10 @@ def fit(make_task: Callable[[Accelerator], Task], config: LoopConfig, out: Path)
     )
     peak_rates = [group["lr"] for group in optimizer.param_groups]
     history = History()
+    average = RunningMean(task.objective, config.averaged_steps)
     if checkpoint:
         task.objective.load_state_dict(checkpoint["model"])
+        average.values = [value.to(accelerator.device) for value in checkpoint["average"]]
         optimizer.load_state_dict(checkpoint["optimizer"])
         history = History(**checkpoint["history"])
         console.print(f"Resuming at step {history.step}")
@@ -95,13 +98,27 @@ def fit(make_task: Callable[[Accelerator], Task], config: LoopConfig, out: Path)
         accelerator.clip_grad_norm_(objective.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
+        average.update(step)
         losses.append(loss.item())
         history.step = step
         if step % config.validate_every == 0 or step == config.steps:
-            _validate(task, accelerator, history, float(np.mean(losses)))
+            with average.in_place():
+                _validate(task, accelerator, history, float(np.mean(losses)))
+                if accelerator.is_main_process and history.best_step == step:
+                    ranks = accelerator.num_processes
+                    run = {"step": step, "validation": history.best_score, "ranks": ranks}
+                    save(task.snapshot() | {"training": config.model_dump() | run}, out / BEST)
             losses.clear()
             if accelerator.is_main_process:
-                _save(task, optimizer, history, config, accelerator.num_processes, out)
+                state = {
+                    "config": config.model_dump(),
+                    "model": task.objective.state_dict(),
+                    "average": average.values,
+                    "optimizer": optimizer.state_dict(),
+                    "history": asdict(history),
+                }
+                save(state, out / CHECKPOINT)
+                (out / "history.json").write_text(json.dumps(asdict(history), indent=1))
     accelerator.end_training()
     return history
 
@@ -125,28 +142,7 @@ def _validate(task: Task, accelerator: Accelerator, history: History, loss: floa
         history.best_step, history.best_score = history.step, score
 
 
-def _save(
-    task: Task,
-    optimizer: torch.optim.Optimizer,
-    history: History,
-    config: LoopConfig,
-    ranks: int,
-    out: Path,
-) -> None:
-    if history.best_step == history.step:
-        training = {"step": history.step, "validation": history.best_score, "ranks": ranks}
-        _write(task.snapshot() | {"training": config.model_dump() | training}, out / BEST)
-    state = {
-        "config": config.model_dump(),
-        "model": task.objective.state_dict(),
-        "optimizer": optimizer.state_dict(),
-        "history": asdict(history),
-    }
-    _write(state, out / CHECKPOINT)
-    (out / "history.json").write_text(json.dumps(asdict(history), indent=1))
-
-
-def _write(state: dict[str, Any], path: Path) -> None:
+def save(state: object, path: Path) -> None:
     """Never leaves half a file, however the run ends."""
     partial = path.with_suffix(".partial")
     torch.save(state, partial)

@@ -58,7 +58,7 @@ def segmenter_from_hub(name: str) -> tuple[PixelsToIds, SegmenterPart]:
         raise UnseenError(f"{name} must have 256 labels at most, one of them person")
     size = preparation.get("crop_size") if preparation.get("do_center_crop") else None
     size = size or preparation.get("size", 512)
-    sides = size if isinstance(size, dict) else {"shortest_edge": size}
+    sides: dict[str, int] = size if isinstance(size, dict) else {"shortest_edge": size}
     side = sides.get("shortest_edge", 512)
     normalises = preparation.get("do_normalize", True) and "image_mean" in preparation
     part = SegmenterPart(

@@ -7,7 +7,17 @@ from pydantic import BaseModel, ConfigDict
 from unseen.scene.facts import Change
 
 Known = Literal[
-    "asked", "told", "action", "actor", "room", "people", "company", "coming", "posture", "floor"
+    "asked",
+    "told",
+    "bare_yes",
+    "action",
+    "actor",
+    "room",
+    "people",
+    "company",
+    "coming",
+    "posture",
+    "floor",
 ]
 
 
@@ -19,6 +29,7 @@ class Entry(BaseModel):
     text: str
     topic: str | None = None
     choices: tuple[str, ...] = ()
+    at_once: bool = False
     seen: tuple[Change, ...] = ()
     needs: tuple[Known, ...] = ()
     unless: tuple[Known, ...] = ()

@@ -1,6 +1,5 @@
 """From a scene and a dialog to the description."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
@@ -9,17 +8,18 @@ from unseen.qbot.evidence import Heard, Listener, content
 from unseen.qbot.messages import Description, Relation, Turn
 from unseen.qbot.parsing import parse
 from unseen.qbot.passages import RETELL, Passage, choose_task, fits, pack
+from unseen.qbot.quoting import must_quote, quote
 from unseen.qbot.retelling import Retelling
 from unseen.qbot.search import Decoding, search
 from unseen.qbot.summary import Summary
 from unseen.qbot.vocabulary import END, Vocabulary
-from unseen.qbot.words import AUXILIARIES, Word, join_words, split_words
+from unseen.qbot.words import Word, join_words, split_words
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.wording import seen_sentence
 
 NOTHING_KNOWN = "Nothing is known about what happened."
 NOBODY = "The resident said that nobody was there."
-# A retelling that the model finds this unlikely, for each word, is probably garbled.
+# A retelling that the model finds this unlikely is probably garbled.
 _LEAST_LOG_PROBABILITY = -1.2
 
 
@@ -34,7 +34,7 @@ class Describer:
         self, scene: Scene | None, turns: Sequence[Turn], correction: str | None = None
     ) -> Description:
         heard = [self._listener.hear(turn) for turn in turns]
-        standing = scene and self._overruled(scene, heard)
+        standing = self._overruled(scene, heard) if scene else None
         told = tuple(
             turn.answer
             for turn, h in zip(turns, heard, strict=True)
@@ -56,7 +56,11 @@ class Describer:
         """The text, and the words of it that come from answers."""
         statements = self._listener.statements(turns)
         quoted = [turn for turn, h in zip(turns, heard, strict=True) if h.reading.unreadable]
-        waiting = pack(choose_task(statements, self._lexicon), statements, scene, self._vocabulary)
+        task = choose_task(statements, self._lexicon)
+        if task == RETELL:
+            quoted += [s.turn for s in statements if must_quote(s, self._lexicon)]
+            statements = [s for s in statements if s.turn not in quoted]
+        waiting = pack(task, statements, scene, self._vocabulary)
         parts: list[str] = []
         sentences: list[Sequence[Word]] = []
         while waiting:
@@ -78,7 +82,7 @@ class Describer:
             parts.append(NOBODY)
         elif not parts and scene:
             parts.append(seen_sentence(scene))
-        parts += [_quote(turn) for turn in dict.fromkeys(turns) if turn in quoted]
+        parts += [quote(turn) for turn in dict.fromkeys(turns) if turn in quoted]
         return " ".join(parts) or NOTHING_KNOWN, sentences
 
     def _write(self, passage: Passage) -> tuple[Word, ...] | None:
@@ -89,10 +93,10 @@ class Describer:
         sentence = search(decoding, grounding, self._vocabulary)
         if sentence is None:
             return None
-        doubt = sentence.log_probability < _LEAST_LOG_PROBABILITY * len(sentence.words)
+        doubt = sentence.log_probability < _LEAST_LOG_PROBABILITY
         return None if doubt and passage.task == RETELL else sentence.words
 
-    def _overruled(self, scene: Scene, heard: Sequence[Heard]) -> Scene | None:
+    def _overruled(self, scene: Scene, heard: Sequence[Heard]) -> Scene:
         """The scene without what an answer denied."""
         if any(h.reading.nobody for h in heard):
             return replace(scene, start=Moment(), end=Moment())
@@ -120,13 +124,3 @@ def _phrase(words: Sequence[Word]) -> str | None:
         word.text if word.text in ("in", "someone", "nobody") else word.typed for word in words
     )
     return " ".join(typed).replace(" 's", "'s") or None
-
-
-def _quote(turn: Turn) -> str:
-    answer = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", turn.answer or "")
-    stop = "" if answer.endswith((".", "!", "?", "。")) else "."
-    question = turn.question.text.rpartition(". ")[2]
-    # "Sí" means nothing without its question.
-    if question.lower().partition(" ")[0] in AUXILIARIES:
-        return f'Asked "{question}", the resident said: "{answer}"{stop}'
-    return f'The resident said: "{answer}"{stop}'

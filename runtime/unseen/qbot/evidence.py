@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
-from unseen.qbot.answers import Clause, Reading, read_answer
+from unseen.qbot.answers import Reading, read_answer
+from unseen.qbot.clauses import Clause
 from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.messages import Turn
 from unseen.qbot.parsing import Action, find_verb, parse
 from unseen.qbot.words import (
     AUXILIARIES,
     CONJUNCTIONS,
+    DETERMINERS,
     FUNCTION_WORDS,
+    PREPOSITIONS,
     PUNCTUATION,
     QUESTION_WORDS,
     Word,
@@ -22,6 +26,7 @@ from unseen.qbot.words import (
 )
 
 _EMPTY_WORDS = FUNCTION_WORDS | word_set("happen happens happened happening ever worth noting")
+_WHEREABOUTS = word_set("in out up down away back inside outside")
 _OPEN_ENDED = word_set("anything anyone anybody something someone")
 
 
@@ -100,7 +105,7 @@ class Listener:
         if reading.stance == "no" and not is_open:
             denied |= set(content(question))
 
-        clauses = tuple(_name_the_thing(reading.asserted, question))
+        clauses = self._with_the_thing_named(reading.asserted, question)
         answer = [word for clause in clauses for word in clause]
         has_verb = any(find_verb(texts(clause), self.lexicon) is not None for clause in clauses)
         affirms = (
@@ -110,9 +115,9 @@ class Listener:
             and self._adds_to(question, answer, has_verb)
             and not denied & set(asked)
         )
-        if not affirms and not content(answer) and not _is_self(answer):
+        if not affirms and not content(answer) and not _tells_anyway(answer, asked):
             return Heard(reading, None, denied)
-        offers_a_choice = "or" in asked and set(content(answer)) <= set(asked)
+        offers_a_choice = "or" in asked and set() < set(content(answer)) <= set(asked)
         completes = (
             not affirms
             and reading.stance != "no"
@@ -132,11 +137,33 @@ class Listener:
         asked = set(texts(question))
         if has_verb and (_OPEN_ENDED - {"someone"} & asked or "or" in asked):
             return False
-        told = {self.lexicon.lemma(text) for text in content(answer)}
-        claims = [self.lexicon.lemma(text) for text in content(question)]
-        if not claims:
+        if not content(question):
             return "there" in asked and bool({"anyone", "anybody"} & asked)
-        return claims[0] not in told or not has_verb
+        return not (has_verb and self._repeats_the_verb(answer, question))
+
+    def _repeats_the_verb(self, answer: Sequence[Word], question: Clause) -> bool:
+        claims = content(
+            [word for before, word in pairwise(question) if before.text not in DETERMINERS]
+        )
+        verbs = (text for text in claims if self.lexicon.is_form(text, "base", "gerund"))
+        verb = next(verbs, claims[0] if claims else "")
+        return self.lexicon.lemma(verb) in map(self.lexicon.lemma, content(answer))
+
+    def _with_the_thing_named(
+        self, clauses: tuple[Clause, ...], question: Clause
+    ) -> tuple[Clause, ...]:
+        """After "What did you do with the laptop?", "charged it" means the laptop."""
+        if not clauses or len(question) < 4 or question[-2].text not in ("the", "your"):
+            return clauses
+        first, *others = clauses
+        is_about_it = texts(question[-4:-2]) in (["do", "with"], ["else", "with"]) or (
+            question[-3].text not in PREPOSITIONS and self._repeats_the_verb(first, question)
+        )
+        for index, word in enumerate(first if is_about_it else ()):
+            if word.text in ("it", "them") and index and question[-1].text not in texts(first):
+                thing = plain("the" if question[-2].text == "the" else "my"), question[-1]
+                return (*first[:index], *thing, *first[index + 1 :]), *others
+        return clauses
 
 
 def _last_sentence(question: str) -> Clause:
@@ -147,17 +174,6 @@ def _last_sentence(question: str) -> Clause:
     starts = [index + 1 for index, word in enumerate(words) if word.text in (".", "?")]
     words = words[max(starts, default=0) :]
     return tuple(plain(w.text) if i == 0 or w.typed.islower() else w for i, w in enumerate(words))
-
-
-def _name_the_thing(clauses: tuple[Clause, ...], question: Clause) -> list[Clause]:
-    """After "What did you do with the laptop?", "charged it" means the laptop."""
-    if not clauses or texts(question[-4:-1]) != ["do", "with", "the"]:
-        return list(clauses)
-    first = clauses[0]
-    for index, word in enumerate(first):
-        if word.text in ("it", "them") and index and question[-1].text not in texts(first):
-            return [(*first[:index], *question[-2:], *first[index + 1 :]), *clauses[1:]]
-    return list(clauses)
 
 
 def _trimmed(clauses: Sequence[Clause], follows_a_yes: bool = False) -> tuple[Clause, ...]:
@@ -171,7 +187,8 @@ def _trimmed(clauses: Sequence[Clause], follows_a_yes: bool = False) -> tuple[Cl
     return (first, *clauses[1:])
 
 
-def _is_self(answer: list[Word]) -> bool:
-    """Answers such as "me" or "I was in" tell something with no content word."""
+def _tells_anyway(answer: list[Word], asked: list[str]) -> bool:
+    """Answers such as "me" or "I was out" tell something with no content word."""
     said = texts(answer)
-    return "me" in said or (len(said) > 2 and said[-1] in ("in", "out", "up", "away", "back"))
+    is_whereabouts = not _WHEREABOUTS.isdisjoint(said[-1:]) and (len(said) > 2 or "where" in asked)
+    return "me" in said or is_whereabouts

@@ -59,4 +59,4 @@ class Lexicon:
 
     def lemma(self, word: str) -> str:
         verb = self.verb(word)
-        return verb.base if verb else self._nouns.get(word, word).split()[0]
+        return verb.base if verb else self._nouns.get(word, word).partition(" ")[0]

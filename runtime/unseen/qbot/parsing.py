@@ -22,6 +22,7 @@ from unseen.qbot.words import (
 _PLACE_PREPOSITIONS = PREPOSITIONS - word_set("with of for about like")
 _ALWAYS_PARTICLES = PARTICLES - word_set("on in through around over")
 _LEADS_A_VERB = word_set("start begin keep continue try proceed appear seem")
+_COMPOUND_ENDS = word_set("room machine stick board pan")  # living room, walking stick
 _ASIDES = word_set("also still finally first later now again probably maybe")
 
 
@@ -64,7 +65,11 @@ def find_verb(said: Sequence[str], lexicon: Lexicon) -> int | None:
             forms = ("gerund", "participle") if text in BE | {"has", "have", "had"} else ("base",)
             if following in FUNCTION_WORDS - {"been"} or not lexicon.is_form(following, *forms):
                 return index
-        elif text in FUNCTION_WORDS or previous in (DETERMINERS - {"'s"}) | PREPOSITIONS:
+        elif (
+            text in FUNCTION_WORDS
+            or previous in (DETERMINERS - {"'s"}) | PREPOSITIONS
+            or (text.endswith("ing") and following in _COMPOUND_ENDS and not previous)
+        ):
             continue
         elif lexicon.is_past(text) or lexicon.is_form(text, "gerund", "participle", "present"):
             # In "keys fell" and "Rose came", the first word only looks like a verb.
@@ -90,7 +95,8 @@ def _phrases(words: list[Word], lexicon: Lexicon) -> list[list[Word]]:
             if end != 0 and any(find_verb(half, lexicon) is None for half in halves):
                 phrases[-1].append(word)
                 continue
-        if word.text in PUNCTUATION | CONJUNCTIONS - {"or"}:
+        is_a_while = word.text == "while" and texts(phrases[-1][-1:]) == ["a"]
+        if word.text in PUNCTUATION | CONJUNCTIONS - {"or"} and not is_a_while:
             phrases.append([])
         else:
             phrases[-1].append(word)

@@ -63,9 +63,9 @@ class Policy:
             return None
         if not (candidates := situation.candidates()):
             return None
-        # No recorded dialog comes with maps, so what they show is asked about first, unweighed.
-        if seen := [candidate for candidate in candidates if candidate.about_scene]:
-            return seen[0].question
+        # The recorded dialogs have no maps and no tapped answers, so these cannot be weighed.
+        if pressing := [candidate for candidate in candidates if candidate.at_once]:
+            return pressing[0].question
         gains = self.gains(situation, candidates)
         if may_stop and gains.max() < self.weights.stop_below:
             return None

@@ -19,6 +19,7 @@ from unseen.qbot.words import (
     QUESTION_WORDS,
     SUBJECTS,
     Word,
+    plain,
     texts,
     word_set,
 )
@@ -38,11 +39,13 @@ _THIRD_PERSON = {
 }
 # The grammar that a word of the question calls for, whatever the answer.
 _CALLS_FOR = {
-    **dict.fromkeys(["next", "after", "then", "end"], "then"),
-    **dict.fromkeys(["first", "start", "begin"], "at first"),
+    **dict.fromkeys(["next", "after", "afterwards", "then", "end"], "then"),
+    **dict.fromkeys(["first", "start", "begin", "beginning"], "at first"),
     **dict.fromkeys(FIRST_PERSON | {"you", "your"}, "resident 's"),
     **dict.fromkeys(["we", "us"], "resident 's others"),
+    **dict.fromkeys(["my", "our"], "resident 's their"),
     "before": "earlier",
+    "they": "they",
 }
 _FRAGMENT_NEEDS = {"where": "in to from", "room": "in", "people": "person", "or": "had"}
 
@@ -65,9 +68,13 @@ class Retelling:
         self._lexicon = lexicon
         self._glue = _as_spelled(_GLUE)
         self._slots = [_Slot({text: text}) for text in passage.seen_words()]
+        # "Are you hurt?" must not become "the resident hurt".
+        self._needs_be = any(s.affirms and s.question[0].text in BE for s in passage.statements)
         earlier: list[Word] = []
         for statement in passage.statements:
             self._add_question(statement)
+            if (statement.affirms or statement.completes) and "you" in texts(statement.question):
+                earlier += map(plain, ["i", "did", "."])  # the subject so far is the resident
             for index, word in enumerate(statement.answer):
                 self._slots.append(self._answer_slot(word, index, earlier))
                 earlier.append(word)
@@ -98,6 +105,8 @@ class Retelling:
         return None
 
     def is_complete(self, draft: Draft) -> bool:
+        if self._needs_be and BE.isdisjoint(texts(draft.words)):
+            return False
         return draft.slot >= self._end and draft.last == "." and len(draft.words) > 1
 
     def _add_question(self, statement: Statement) -> None:
@@ -105,7 +114,7 @@ class Retelling:
         if not (statement.affirms or statement.completes):
             return
         asked = texts(statement.question)
-        compulsory = statement.affirms and not ("or" in asked and statement.clauses)
+        compulsory = statement.affirms and not ({"or", "anyone"} & set(asked) and statement.clauses)
         for word in statement.question:
             self._glue |= _as_spelled(_FRAGMENT_NEEDS.get(word.text, "").split())
             if word.text in QUESTION_WORDS or word.text.startswith("happen"):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from unseen.qbot.grounding import Draft, Grounding
 from unseen.qbot.vocabulary import END, START, Vocabulary
-from unseen.qbot.words import Word
+from unseen.qbot.words import Word, texts
 
 BEAMS = 4
 MAX_TOKENS = 128
@@ -26,6 +26,7 @@ class Decoding(Protocol):
 class Sentence(NamedTuple):
     words: tuple[Word, ...]
     log_probability: float
+    """For an average token."""
 
 
 @dataclass
@@ -71,7 +72,8 @@ def search(decoding: Decoding, grounding: Grounding, vocabulary: Vocabulary) -> 
     if not finished:
         return None
     winner = max(finished, key=lambda beam: beam.score)
-    return Sentence(winner.draft.words, winner.log_probability)
+    tokens = vocabulary.encode(texts(winner.draft.words))
+    return Sentence(winner.draft.words, winner.log_probability / len(tokens))
 
 
 def _prefix_tree(grounding: Grounding, vocabulary: Vocabulary) -> _Node:

@@ -21,7 +21,7 @@ _REOPENING_TOPICS = ("next", "more")
 @dataclass(frozen=True)
 class Candidate:
     question: Question
-    about_scene: bool
+    at_once: bool
     age: int = 0
     """For a follow-up, how many later things or actions it passes over."""
     mentions: int = 0
@@ -62,6 +62,10 @@ class Situation:
         facts: dict[Known, object] = {
             "asked": self.turns,
             "told": told,
+            "bare_yes": self.heard
+            and "anything" in self.turns[-1].question.text
+            and self.heard[-1].reading.stance == "yes"
+            and not self.heard[-1].reading.asserted,
             "action": any(map(_tells_an_action, self.heard)),
             "actor": is_person
             and not any(heard.reading.nobody for heard in self.heard)
@@ -104,7 +108,8 @@ class Situation:
         slot = next((name for name in slots if f"{{{name}}}" in entry.text), None)
         if slot is None and not asked:
             yield Candidate(
-                Question(entry.text.format_map(fills), entry.choices, key), bool(entry.seen)
+                Question(entry.text.format_map(fills), entry.choices, key),
+                entry.at_once or bool(entry.seen),
             )
         for age, phrase in enumerate(slots[slot] if slot else ()):
             if not any(text.endswith(f" {phrase}?") for text in asked):

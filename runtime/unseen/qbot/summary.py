@@ -1,16 +1,19 @@
 """Grounding for a commentary: the answers' words in any tense, and grammar that states no fact."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
 from unseen.qbot.grounding import Draft, is_malformed
 from unseen.qbot.lexicon import Lexicon
-from unseen.qbot.passages import Passage
+from unseen.qbot.passages import PLACES, Passage
 from unseen.qbot.words import (
     ARTICLES,
+    BE,
     CONJUNCTIONS,
+    DETERMINERS,
     FIRST_PERSON,
     FUNCTION_WORDS,
+    PREPOSITIONS,
     PUNCTUATION,
     Word,
     plain,
@@ -18,68 +21,91 @@ from unseen.qbot.words import (
     word_set,
 )
 
-MALE = word_set("he him his himself man men boy guy male gentleman")
-FEMALE = word_set("she her herself woman women girl lady female")
+WORD_REWARD, FACT_REWARD = 0.8, 1.0  # tuned on the validation dialogs
+USUAL_LENGTH, _LONGEST = 26, 48  # words; nothing is rewarded past the first
 
+_GLUE = word_set(
+    ". , 's a an the and then while as is are was be has it its them they their themselves "
+    "to of in on at with into from for by that who which some someone something person there"
+)
+_NEVER = FIRST_PERSON | word_set("you your not no yes ? video clip")
 _CANNOT_END = ARTICLES | CONJUNCTIONS | PUNCTUATION | word_set("their his of with to from into at")
+_GENDERS = (
+    (word_set("he him his himself man men boy guy male gentleman"), "he him his himself", "man"),
+    (word_set("she her herself woman women girl lady female"), "she her herself", "woman"),
+)
+_NOT_ADULTS = word_set("boy girl kid child baby teen teenager son daughter dog cat")
+_ACTORS = word_set("man woman boy girl guy lady person people male female gentleman kid teenager")
+_SETTINGS = PLACES | {"room"}
+_OPENS_A_PHRASE = PUNCTUATION | CONJUNCTIONS | PREPOSITIONS | _ACTORS
 
 
 class Summary:
-    """Any of the answers' words, in any tense, and grammar words that state no fact."""
-
-    GLUE = word_set(
-        ". , 's a an the and then while as is are was be has it its them they their themselves "
-        "to of in on at with into from for by that who which some someone something person there"
-    )
-    word_reward = 0.6
-    fact_reward = 0.6
-    _LONGEST = 48
-
     def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
+        self._spellings = {word: word for word in _GLUE}
         self._lemmas: dict[str, str] = {}
-        self.spellings = {word: word for word in self.GLUE}
         self._mentions: Counter[str] = Counter()
-        sources = [plain(text) for text in passage.seen_words()]
-        sources += [word for statement in passage.statements for word in statement.sources]
-        for word in sources:
-            if word.text in FIRST_PERSON | word_set("you your not no yes ? video clip"):
-                continue
-            self.spellings[word.text] = word.typed
-            if word.text not in FUNCTION_WORDS:
-                self._mentions[lemma := lexicon.lemma(word.text)] += 1
-                for form in lexicon.forms(word.text) if word.typed.islower() else [word.text]:
-                    self.spellings.setdefault(form, form)
-                    self._lemmas.setdefault(form, lemma)
-        told = set(texts(sources))
-        adults = not told & word_set("boy girl kid child baby teen teenager son daughter dog cat")
-        for given, pronouns, noun in (
-            (MALE, "he him his himself", "man"),
-            (FEMALE, "she her herself", "woman"),
-        ):
+        self._answers: dict[str, set[int]] = defaultdict(set)  # where each lemma was said
+        self._free = _SETTINGS | set(passage.seen_words())
+        groups = [[plain(text) for text in passage.seen_words()]]
+        groups += [statement.sources for statement in passage.statements]
+        for index, words in enumerate(groups):
+            for word in words:
+                if word.text not in _NEVER:
+                    self._allow(word, index, lexicon)
+        told = set(self._spellings)
+        for given, pronouns, noun in _GENDERS:
             if told & given:
-                for text in [*pronouns.split(), *([noun] if adults else [])]:
-                    self.spellings.setdefault(text, text)
+                for text in [*pronouns.split(), *([] if told & _NOT_ADULTS else [noun])]:
+                    self._spellings.setdefault(text, text)
 
     def words(self) -> Iterable[str]:
-        return self.spellings
+        return self._spellings
 
     def extend(self, draft: Draft, word: str) -> Draft | None:
         said = texts(draft.words)
         if is_malformed(draft, word) or word == draft.last:
             return None
-        if word == "." and draft.last in _CANNOT_END:
+        if draft.last in _CANNOT_END if word == "." else len(said) >= _LONGEST:
             return None
-        if len(said) >= self._LONGEST and word != ".":
+        if word in said and any(said[i : i + 3] == [*said[-2:], word] for i in range(len(said))):
             return None
-        if any(said[i : i + 3] == [*said[-2:], word] for i in range(len(said) - 2)):
-            return None
-        reward = draft.reward + (0 if word in PUNCTUATION else self.word_reward)
+        reward = 0.0 if word in PUNCTUATION else WORD_REWARD
         if lemma := self._lemmas.get(word):
             uses = sum(self._lemmas.get(text) == lemma for text in said)
-            if uses >= min(2, self._mentions[lemma]):
+            if uses >= min(2, self._mentions[lemma]) or not self._belongs(word, said):
                 return None
-            reward += 0 if uses else self.fact_reward
-        return Draft((*draft.words, Word(word, self.spellings[word])), reward)
+            reward += 0 if uses else FACT_REWARD
+        words = (*draft.words, Word(word, self._spellings[word]))
+        return Draft(words, draft.reward + reward * (len(said) < USUAL_LENGTH))
 
     def is_complete(self, draft: Draft) -> bool:
         return draft.last == "." and any(word.text in self._lemmas for word in draft.words)
+
+    def _allow(self, word: Word, answer: int, lexicon: Lexicon) -> None:
+        self._spellings[word.text] = word.typed
+        if word.text in FUNCTION_WORDS:
+            return
+        lemma = lexicon.lemma(word.text)
+        self._mentions[lemma] += 1
+        self._answers[lemma].add(answer)
+        for form in lexicon.forms(word.text) if word.typed.islower() else [word.text]:
+            self._spellings.setdefault(form, form)
+            self._lemmas.setdefault(form, lemma)
+
+    def _belongs(self, word: str, said: Sequence[str]) -> bool:
+        """A subject and its verb, or a verb and its object, must have been in one answer.
+
+        Otherwise "he is standing" and "I hear a baby" could give "a baby is standing".
+        """
+        if word in self._free | _ACTORS:
+            return True
+        if word.endswith("ing") and said and said[-1] not in BE | DETERMINERS:
+            return True  # it opens a phrase of its own: "on the bed reading"
+        for earlier in reversed(said):
+            if earlier in _OPENS_A_PHRASE:
+                break
+            if earlier in self._lemmas and earlier not in self._free:
+                first, second = (self._answers[self._lemmas[text]] for text in (earlier, word))
+                return not first.isdisjoint(second)
+        return True

@@ -10,6 +10,7 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+SPELLING = "abcdefghijklmnopqrstuvwxyz0123456789-'.,:/%$"
 PUNCTUATION = word_set(". , ?")
 ARTICLES = word_set("a an the")
 POSSESSIVES = word_set("my your his her its our their 's")
@@ -29,6 +30,9 @@ CONJUNCTIONS = word_set(
     "and then but so while before after as when because although though until or"
 )
 QUESTION_WORDS = word_set("what which where when why how who")
+YES = word_set("yes yeah yea yep yup yeh ya yah yse yess y aye correct indeed definitely mhm")
+NO = word_set("no nope nah naw n noo nop")
+NEGATIONS = word_set("not no never nothing nobody none neither nor")
 FUNCTION_WORDS = frozenset().union(
     PUNCTUATION,
     DETERMINERS,
@@ -43,8 +47,13 @@ FUNCTION_WORDS = frozenset().union(
 )
 
 _TOKEN = re.compile(
-    r"[$£€]?[^\W_]+(?:(?:[-']|(?<=\d)[.,:/](?=\d))[^\W_]+)*%?|[.!?;\n]+|[,:()–—]|\s-+\s|&"
+    r"(?i:\b(?:dr|mr|mrs|ms)\.(?= )|\b[ap]\.m\.?|\bw/(?= ))"
+    r"|(?:https?://|www\.)[^\s,]*\w|[\w.+-]+@[\w.-]*\w"
+    r"|(?:[$£€#]|(?<!\w)-(?=\d))?[^\W_]+(?:(?:[-'/_]|(?<=\d)[.,:](?=\d))[^\W_]+)*"
+    r"(?:%|°[CF]?|(?<=s)'(?= ))?"
+    r"|[.!?;\n]+|[,:()–—]|\s-+\s|&"
 )
+_SMILEY = re.compile(r"(?<!\w)([:;]-?[()DPp/]|<3|xx+)(?!\w)")
 _NEGATED = "do does did is are was were has have had could would should"
 _REWRITES = {
     **{f"{verb}{end}": f"{verb} not" for verb in _NEGATED.split() for end in ("n't", "nt")},
@@ -60,6 +69,7 @@ _REWRITES = {
     "ain't": "is not",
     "im": "i am",
     "ive": "i have",
+    "w/": "with",
     "gonna": "going to",
     "noone": "nobody",
     "no-one": "nobody",
@@ -85,9 +95,10 @@ def split_words(text: str) -> list[Word]:
     """Words and punctuation, with contractions spelled out. Emoji and symbols are left out."""
     text = re.sub(r"[’‘`´]", "'", unicodedata.normalize("NFKC", text.replace("´", "'")))
     text = re.sub(r"(?<=\w) '(?=(?:t|s|m|re|ve|d|ll)\b)", "'", text)  # "don 't"
+    text = _SMILEY.sub("", text)
     words: list[Word] = []
     for typed in _TOKEN.findall(text):
-        folded = _fold(typed)
+        folded = typed if typed == "&" else _fold(typed)
         stem, _, ending = folded.rpartition("'")
         if folded in _REWRITES:
             words += map(plain, _REWRITES[folded].split())
@@ -102,14 +113,18 @@ def split_words(text: str) -> list[Word]:
 
 def join_words(words: Iterable[str]) -> str:
     """Running text, with a capital at the start of each sentence."""
-    text = re.sub(r" (?=[.,?](?: |$)|'s\b)", "", " ".join(words))
-    # A word with a capital of its own, such as iPad, stays as it is.
-    return re.sub(
-        r"(^|\. )(\w+)", lambda m: m[1] + (m[2].capitalize() if m[2].islower() else m[2]), text
-    )
+    text, previous = "", "."
+    for word in words:
+        # A word with a capital of its own, such as iPad, stays as it is.
+        shown = word[0].upper() + word[1:] if previous == "." and word.islower() else word
+        is_attached = word in PUNCTUATION | {"'s"} or (previous, word) == ("can", "not")
+        if not (word == "." and text.endswith(".")):  # "at 3 p.m."
+            text += shown if is_attached or not text else f" {shown}"
+        previous = word
+    return text
 
 
 def _fold(typed: str) -> str:
-    letters = unicodedata.normalize("NFKD", typed.casefold())
+    letters = unicodedata.normalize("NFKD", typed).casefold()
     # The model only has to tell that a word is there: the typed spelling is put back afterwards.
-    return "".join(c if c.isascii() else "x" for c in letters if not unicodedata.combining(c))
+    return "".join(c if c in SPELLING else "x" for c in letters if not unicodedata.combining(c))

@@ -31,10 +31,11 @@ _TALL, _FLAT = 1.5, 0.7  # a body's spread in height over its spread in width
 
 
 def read_scene(start: LabelMap, end: LabelMap) -> Scene:
-    return Scene(read_moment(start), read_moment(end), _room(start, end))
+    return Scene(read_moment(start, end), read_moment(end, start), _room(start, end))
 
 
-def read_moment(label_map: LabelMap) -> Moment:
+def read_moment(label_map: LabelMap, other: LabelMap | None = None) -> Moment:
+    """The `other` map of the same view may show what a body hides in this one."""
     bodies = _bodies(label_map.mask("person"))
     if not bodies:
         return Moment()
@@ -42,7 +43,7 @@ def read_moment(label_map: LabelMap) -> Moment:
     postures = [_posture(body, surfaces) for body in bodies]
     chosen = postures.index("low") if "low" in postures else 0
     body, posture = bodies[chosen], postures[chosen]
-    on = _lying_on(body, surfaces) if posture == "low" else None
+    on = _lying_on(body, label_map, other) if posture == "low" else None
     near = None if on in FURNITURE else _nearest_furniture(body, label_map)
     return Moment(len(bodies), posture, on, near)
 
@@ -95,12 +96,20 @@ def _posture(body: Mask, surfaces: dict[str, Mask]) -> Posture:
     return "low" if shares["floor"] >= 0.5 else "upright"
 
 
-def _lying_on(body: Mask, surfaces: dict[str, Mask]) -> str | None:
+def _lying_on(body: Mask, label_map: LabelMap, other: LabelMap | None) -> str | None:
+    """Nothing, rather than a guess: a fall must never read as a rest on the bed."""
     # What is behind a body shows above it; what carries it shows below.
     below = grow(body, 3) & ~body & np.logical_or.accumulate(body, axis=0)
-    shares = {name: _share(surface, below) for name, surface in surfaces.items()}
-    best = max(shares, key=shares.__getitem__)
-    return best if shares[best] >= 0.5 else None
+    views = [(label_map, below)]
+    if other and other.ids.shape == body.shape:
+        lower_half = body & (np.indices(body.shape)[0] >= np.nonzero(body)[0].mean())
+        views.append((other, (lower_half | below) & ~other.mask("person")))
+    visible = max(1, sum(where.sum() for _, where in views))
+    for name, classes in _SURFACES.items():
+        share = sum((view.mask(*classes) & where).sum() for view, where in views) / visible
+        if share >= (0.5 if name == "floor" else 0.75):
+            return name
+    return None
 
 
 def _nearest_furniture(body: Mask, label_map: LabelMap) -> str | None:

@@ -3,20 +3,21 @@ seed: 0
 pretrained: google/flan-t5-small   # a hub name or a folder; any T5 v1.1
 encoder_layers: [0, 1, 2, 3, 4, 5, 7]  # the pretrained layers that are kept
 decoder_layers: [0, 3, 5, 7]
-dropout: 0.1
+dropout: 0.15
 tokens: 8000                       # the vocabulary that is read
 written_tokens: 2000               # the part of it that is written without copying
 
 commentaries: 24000                # examples made from the recorded dialogs
 accounts: 16000                    # examples made up in the way that residents type
-mean_questions: 4.9                # early stopping is set to give this mean on the validation set
+mean_questions: 4.75               # early stopping is set to give this mean on the validation set
 
 precision: bf16                    # or no, for a processor without bfloat16
-steps: 1600
+steps: 1800
 warmup_steps: 60
 batch_size: 12                     # commentaries, on each rank
 accounts_per_batch: 6
 learning_rate: 4.0e-3              # relative to the size of each weight
 weight_decay: 0.0
+averaged_steps: 400                # the model that is kept is a running mean of about so many
 validate_every: 200
-patience: 3                        # stop after this many validations with no gain
+patience: 4                        # stop after this many validations with no gain

@@ -6,16 +6,17 @@ height: 252
 trained_blocks: 1                  # the last blocks of the backbone; the others stay frozen
 head_channels: 256
 
-views: 7150                        # augmented frames, cached at 340 kB each
+views: 6450                        # augmented frames, cached at 340 kB each
 held_out: 80                       # training rooms kept for validation
 rare_class_boost: 0.3              # a class weighs its pixel share to the minus this
 
 precision: bf16                    # or no, for a processor without bfloat16
-steps: 2400
+steps: 2000
 warmup_steps: 100
 batch_size: 8                      # on each rank
 learning_rate: 1.0e-3
 block_learning_rate: 1.0e-4
 weight_decay: 0.05
+averaged_steps: 300                # the model that is kept is a running mean of about so many
 validate_every: 200
 patience: 5                        # stop after this many validations with no gain

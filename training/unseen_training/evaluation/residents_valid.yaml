@@ -29,7 +29,7 @@
 - {say: [我在泡茶], keep: [我在泡茶]}
 - {say: [made kombucha], keep: [made kombucha]}
 - {say: [took 2 paracetamol at 8:30], keep: ["took 2 paracetamol at 8:30"]}
-- {say: [I think the wind blew the door open], keep: [think, wind blew the door open]}
+- {say: [I think the wind blew the door open], keep: [thinks, wind blew the door open]}
 - {say: ["made tea not coffee"], keep: [made tea], never: [coffee]}
 - {say: [["What happened?", dunno], ["What were you doing there?", reading]], keep: [reading], never: [know]}
 - {say: [couldn't sleep so I came down for some milk], keep: [not sleep, came down for some milk]}

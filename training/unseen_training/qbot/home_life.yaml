@@ -55,7 +55,7 @@ happenings: >-
   burned, it was the cat, it was me, that was my son, it was probably the dog, the shelf came down,
   the kids were playing, the guests left, two friends came round, dinner was ready, it hurt a bit
 details: >-
-  again, for a while, for 10 minutes, at 7, at 6:30, around 3pm, this morning, last night, earlier,
+  again, for a while, for 10 minutes, at 7, at 6:30, at 11:15, at 9:45pm, around 3pm, for $20, this morning, last night, earlier,
   quickly, slowly, by accident, as usual, twice, after lunch, before bed, before work, in the dark,
   in the kitchen, in the hallway, on the way out, with {name}, for {name}, with ~ friend, too, first
 relatives: >-

@@ -7,6 +7,7 @@
 #   topic         a topic is asked about once; `next` and `more` again after each new action
 #   choices       answers to tap
 #   seen          asked first, when the maps show one of these changes
+#   at_once       asked first, whenever it applies
 #   needs/unless  what must, or must not, be known from the maps or the answers
 #   after_words   asked only once an answer has used one of these words
 #   unless_words  not asked once an answer has used or denied one of these words
@@ -24,6 +25,7 @@ questions:
     needs: [floor]
     unless: [action]
     unless_words: [fall, fell, trip, slip, faint, collapse]
+  what_it_was: {text: "What was it?", needs: [bare_yes], at_once: true}
 
   happened: {text: "What happened?", topic: opening, unless: [action]}
   doing: {text: "What were {you} doing there?", unless: [action]}

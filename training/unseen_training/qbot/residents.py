@@ -14,7 +14,9 @@ _RESIDENT = "the resident"
 _UNNAMED = "<unnamed>"  # the resident if anything shows that it is they, or else someone
 _OPENERS = (
     *["What happened?"] * 5,
-    *["What were you doing?"] * 2,
+    "What were you doing?",
+    "What were you doing there?",
+    *["What were you doing at the beginning?"] * 2,
     "What was going on?",
     "Did anything happen?",
     "How did it start?",
@@ -32,7 +34,15 @@ _FOLLOW_UPS = {
     "What else did {you} do?": "and",
     "Did {you} do anything else?": "and",
     "What were {you} doing?": "and",
-    "Anything else?": "and",
+    "What did {you} do afterwards?": "and then",
+    "What were {you} doing at the end?": "and then",
+    "What else happened?": "and",
+    "What was it?": "and",
+    "Was there anything else?": "and",
+    "Did {you} do anything else in the room?": "and",
+    "What did {you} do while sitting?": "and",
+    "What else did {you} do in the kitchen?": "and",
+    "What were {you} doing at the beginning?": ". at first ,",
     "Why?": "and",
     "": "and",
     "How did it start?": ". at first ,",
@@ -64,8 +74,11 @@ class Story:
     subject: str = ""
     chained: int = 0
 
-    def tell(self, subject: str, predicate: str, link: str) -> None:
-        """Add a clause, leaving out a subject that the sentence already has."""
+    def tell(self, subject: str, predicate: str, link: str, named: bool = True) -> None:
+        """Add a clause, leaving out a subject that the sentence already has.
+
+        A subject that was not `named` again is not repeated, unless it is the resident.
+        """
         same = subject == self.subject or {subject, self.subject} == {_RESIDENT, _UNNAMED}
         if not self.words:
             lead = [subject]
@@ -81,6 +94,13 @@ class Story:
             lead = [", and then" if "then" in link else ", and", subject]
         else:
             lead, self.chained = [". then" if "then" in link else ".", subject], 0
+        if (
+            self.words
+            and not named
+            and lead[-1] == subject
+            and subject not in (_RESIDENT, _UNNAMED)
+        ):
+            lead[-1], predicate = "they", _plural(predicate)
         self.words += [*lead, predicate]
         self.subject = subject
         self.chained += 1
@@ -168,6 +188,9 @@ class Residents:
         if self._chance(0.2):
             rare = self._rng.choice([self._rare_noun, self._made_up_word, self._name])()
             rest = re.sub(r"\b(the|some|~) \w+$", rf"\1 {rare}", rest) if rare.islower() else rare
+        if self._chance(0.06):
+            amount = self._rng.choice(["two", "a few", str(self._rng.randrange(2, 200))])
+            rest = re.sub(r"\b(the|some|~) (?=\w+s$)", f"{amount} ", rest)
         if self._chance(0.15):
             rest += " " + self._pick("details").format(name=self._name())
         return verb, rest.replace("~", actor.own).strip()
@@ -189,6 +212,8 @@ class Residents:
             has = "have" if actor.plural else "has"
             typed_has = "have" if actor is _ME else has
             tenses[f"{typed_has} {verb.participle}", f"{has} {verb.participle}"] = 0.4
+            if actor.typed.lower() not in ("i", "we", "he", "she"):
+                tenses[verb.gerund, f"{was} {verb.gerund}"] = 1.5
             if not actor.plural:
                 tenses[verb.base if actor is _ME else verb.present, verb.present] = 1.2
         else:
@@ -226,7 +251,7 @@ class Residents:
                 link = self._rng.choice(_SUBORDINATE if self._chance(0.22) else _LINKS)
                 typed.append(link)
             typed.append(self._clause(story, link, bool(position), "you" in question))
-        yes = "yes, " if question.startswith("Did") and self._chance(0.6) else ""
+        yes = "yes, " if question.startswith(("Did", "Was")) and self._chance(0.6) else ""
         story.turns.append((question, yes + " ".join(typed)))
 
     def _clause(self, story: Story, link: str, continues: bool, asked_of_you: bool) -> str:
@@ -243,11 +268,7 @@ class Residents:
         )
         if may_omit and link not in _SUBORDINATE and self._chance(0.75 if story.words else 0.45):
             typed, told = self._predicate(actor, has_subject=False)
-            story.tell(
-                story.subject if is_current else _UNNAMED if actor is _ME else actor.told,
-                told,
-                link,
-            )
+            story.tell(story.subject if is_current else _UNNAMED, told, link, named=False)
             return typed
         if is_current and actor.own in ("his", "her"):
             pronoun = "he" if actor.own == "his" else "she"
@@ -284,16 +305,29 @@ class Residents:
             (f"Did {asked} put anything down?", told, "put something down"): 0.3,
             (f"{were} {asked} holding anything?", told, f"{was} holding something"): 0.5,
             ("Did someone fall?", "someone", "fell"): 0.7,
-            ("Was anyone else there?", "someone else", "was there"): 0.7,
+            ("Was anyone else there?", "someone else", "was there"): 0.4,
+            ("Was anyone else in the room?", "someone else", "was in the room"): 0.4,
+            (f"Did {asked} put anything away?", told, "put something away"): 0.3,
+            (f"Did {asked} take anything out?", told, "took something out"): 0.3,
+            (f"Did {asked} leave the room at the end?", told, "left the room at the end"): 0.4,
+            (
+                f"Did {asked} do anything else in the room?",
+                told,
+                "did something else in the room",
+            ): 0.4,
             (f"Was the {thing} {state}?", f"the {thing}", f"was {state}"): 0.7,
         }
         question, subject, predicate = self._rng.choices(list(options), list(options.values()))[0]
-        story.tell(subject, predicate, "and")
+        story.tell(subject, predicate, "and", named=asked != "they" or subject != told)
         answer = "yes"
         if self._chance(0.25):
             link = self._rng.choice([",", "and", "but", "because"])
             answer += f" {link} " + self._clause(story, link, True, False)
         story.turns.append((question, answer))
+        if answer == "yes" and "anything" in question and self._chance(0.6):
+            thing = self._pick("foods" if "eat" in question else "objects")
+            story.tell("it", f"was {_retold(thing, None)}", "and")
+            story.turns.append(("What was it?", thing))
 
     def _fragment(self, story: Story) -> None:
         you, told = self._asked_subject(story)
@@ -315,6 +349,18 @@ class Residents:
             (f"Were {you} holding anything?", yes + thing, told, f"{was} holding {thing}"),
             (f"Did {you} pick anything up?", yes + thing, told, f"picked up {thing}"),
             (f"Did {you} put anything down?", yes + thing, told, f"put down {thing}"),
+            (f"Did {you} put anything away?", yes + thing, told, f"put away {thing}"),
+            (f"Did {you} take anything out?", yes + thing, told, f"took out {thing}"),
+            (
+                f"Were {you} cleaning anything?",
+                f"{yes}the {store}",
+                told,
+                f"{was} cleaning the {store}",
+            ),
+            (f"Were {you} looking at anything?", yes + thing, told, f"{was} looking at {thing}"),
+            (f"What were {you} doing at the beginning?", chore, told, f"{was} doing {chore}"),
+            (f"What were {you} doing there?", chore, told, f"{was} doing {chore}"),
+            ("Was anyone else in the room?", yes + other.typed, other.told, "was in the room"),
             (f"Did {you} eat or drink anything?", yes + food, told, f"had {food}"),
             (f"What did {you} {self._rng.choice(['eat', 'have'])}?", food, told, None),
             (f"What did {you} {verb.base}?", thing, told, f"{verb.past} {thing}"),
@@ -350,7 +396,8 @@ class Residents:
             story.words.append(f"in the {room}" if is_simple else f". it was in the {room}")
             story.subject = story.subject if is_simple else "it"
         else:
-            story.tell(subject, _retold(predicate, story.actor if subject == told else None), "and")
+            predicate = _retold(predicate, story.actor if subject == told else None)
+            story.tell(subject, predicate, "and", named=subject != told)
         story.turns.append((question, answer))
 
 

@@ -23,7 +23,7 @@ from unseen.qbot.vocabulary import END, Vocabulary
 from unseen.qbot.words import split_words, texts
 from unseen_training.config import LoopConfig
 from unseen_training.data.avsd import load_dialogs
-from unseen_training.loop import with_progress
+from unseen_training.loop import save, with_progress
 from unseen_training.qbot.examples import (
     Commentaries,
     Example,
@@ -75,8 +75,7 @@ class QBotTask:
         recipe = f"{data.resolve()} {config.model_dump_json(include=keys)}".encode()
         path = out / f"text-{hashlib.sha256(recipe + QUESTIONS.read_bytes()).hexdigest()[:8]}.pt"
         if accelerator.is_main_process and not path.exists():
-            torch.save(prepare(config, data), path.with_suffix(".partial"))
-            path.with_suffix(".partial").replace(path)
+            save(prepare(config, data), path)
         accelerator.wait_for_everyone()
         self._text = torch.load(path, weights_only=True)
         self._network = from_t5(

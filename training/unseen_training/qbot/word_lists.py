@@ -1,7 +1,6 @@
 """Build the bundle's lexicon and its cut-down tokenizer."""
 
 import json
-import string
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
@@ -11,11 +10,12 @@ from tokenizers.models import Unigram
 
 from unseen.qbot.lexicon import WordLists
 from unseen.qbot.vocabulary import WORD_START, Vocabulary
+from unseen.qbot.words import SPELLING
 from unseen_training.evaluation.replay import MATCHER_MODEL
 from unseen_training.pretrained import pretrained_file
 
 _TENSES = ("VB", "VBZ", "VBD", "VBN", "VBG")
-_CHARACTERS = string.ascii_lowercase + string.digits + "-'.,:/%$?|" + WORD_START
+_CHARACTERS = SPELLING + "?|" + WORD_START
 
 
 def build_word_lists(counts: Counter[str]) -> WordLists:

@@ -9,6 +9,7 @@ from unseen.scene.label_map import MODEL_HEIGHT, MODEL_WIDTH
 from unseen.sensor.resize import resize_ids, stretch
 from unseen_training.data.pictures import IGNORED, Picture, Pixels
 from unseen_training.segmenter.cutouts import Cutouts
+from unseen_training.segmenter.rugs import lay_rug
 
 # All that is known of the person sets' backgrounds, and of a room's unlabelled things.
 NOT_PERSON = IGNORED
@@ -47,6 +48,8 @@ class Views:
 
     def _room(self, index: int, rng: np.random.Generator) -> tuple[Pixels, Pixels]:
         image, mask = crop(*self._rooms[index % len(self._rooms)].read_room(self._names), rng)
+        if rng.random() < 0.3:
+            lay_rug(image, mask, self._names, rng)
         for _ in range(rng.choice(4, p=[0.55, 0.2, 0.15, 0.1])):
             self._cutouts.paste_clutter(image, mask, rng)
         for _ in range(rng.choice(3, p=[0.55, 0.35, 0.1])):

@@ -25,7 +25,7 @@ from unseen_training.data.pictures import (
     tuning_split,
 )
 from unseen_training.evaluation.confusion import Confusion
-from unseen_training.loop import with_progress
+from unseen_training.loop import save, with_progress
 from unseen_training.segmenter.augment import NOT_PERSON, Views
 from unseen_training.segmenter.network import PATCH, SegmenterNetwork, from_dinov2
 
@@ -133,8 +133,7 @@ class SegmenterTask:
             drawn = [views.draw(i, np.random.default_rng([config.seed, i])) for i in shards[path]]
             features = torch.cat([self._frozen([image]) for image, _ in drawn])
             masks = torch.from_numpy(np.stack([mask for _, mask in drawn]))
-            torch.save((features, masks), path.with_suffix(".partial"))
-            path.with_suffix(".partial").replace(path)
+            save((features, masks), path)
         accelerator.wait_for_everyone()
         loaded = [torch.load(path, weights_only=True, mmap=True) for path in shards]
         return [view for part, _ in loaded for view in part], torch.cat([m for _, m in loaded])
