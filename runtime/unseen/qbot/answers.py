@@ -88,14 +88,14 @@ def read_answer(answer: str, lexicon: Lexicon) -> Reading:
         if bare(clause[:cut]):
             asserted.append(clause[:cut])
         if not _NOT_THEM.search(said):
-            denied |= set(texts(clause[cut:])) - FUNCTION_WORDS - NEGATIONS
+            denied |= set(texts(clause[cut:])) - FUNCTION_WORDS - NEGATIONS - {"without"}
     return Reading(stance, tuple(asserted), frozenset(denied), False, nobody, stop)
 
 
 def _take_stance(words: list[Word], lexicon: Lexicon) -> tuple[Stance, list[Word]]:
     stance: Stance = None
     while words:
-        first = re.sub(r"(.)\1+$", r"\1", words[0].text)  # "nooo"
+        first = words[0].text
         following = words[1].text if len(words) > 1 else "."
         if first in YES and following != "not":
             stance = stance or "yes"

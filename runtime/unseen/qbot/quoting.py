@@ -35,7 +35,7 @@ def must_quote(statement: Statement, lexicon: Lexicon) -> bool:
     if is_participle and not lexicon.is_form(said[0], "past", "base"):
         return True
     # "Wet floor" and "cut finger" may or may not start with a verb.
-    is_either = lexicon.is_past(said[0]) and lexicon.is_form(said[0], "base")
+    is_either = (is_participle or lexicon.is_past(said[0])) and lexicon.is_form(said[0], "base")
     if is_either and said[1:] and said[1] not in FUNCTION_WORDS:
         return True
     if any(find_verb(texts(c), lexicon) is not None for c in statement.clauses):

@@ -14,6 +14,7 @@ from unseen.qbot.words import (
     FIRST_PERSON,
     FUNCTION_WORDS,
     PREPOSITIONS,
+    PRONOUNS,
     PUNCTUATION,
     Word,
     plain,
@@ -21,7 +22,7 @@ from unseen.qbot.words import (
     word_set,
 )
 
-WORD_REWARD, FACT_REWARD = 0.8, 1.0  # tuned on the validation dialogs
+WORD_REWARD, FACT_REWARD = 0.9, 0.9  # tuned on the validation dialogs
 USUAL_LENGTH, _LONGEST = 26, 48  # words; nothing is rewarded past the first
 
 _GLUE = word_set(
@@ -30,6 +31,7 @@ _GLUE = word_set(
 )
 _NEVER = FIRST_PERSON | word_set("you your not no yes ? video clip")
 _CANNOT_END = ARTICLES | CONJUNCTIONS | PUNCTUATION | word_set("their his of with to from into at")
+_NEVER_AFTER_AN_ARTICLE = _CANNOT_END | PRONOUNS | BE | word_set("in on everything something")
 _GENDERS = (
     (word_set("he him his himself man men boy guy male gentleman"), "he him his himself", "man"),
     (word_set("she her herself woman women girl lady female"), "she her herself", "woman"),
@@ -64,7 +66,9 @@ class Summary:
 
     def extend(self, draft: Draft, word: str) -> Draft | None:
         said = texts(draft.words)
-        if is_malformed(draft, word) or word == draft.last:
+        if is_malformed(draft, word) or word == draft.last or said[-2:] == [word, "and"]:
+            return None
+        if draft.last in ARTICLES and word in _NEVER_AFTER_AN_ARTICLE:
             return None
         if draft.last in _CANNOT_END if word == "." else len(said) >= _LONGEST:
             return None

@@ -1,6 +1,7 @@
 """Undo how an answer was typed: fillers, shouting and stray capitals. Tell if it is English."""
 
 import re
+from itertools import takewhile
 
 from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.words import (
@@ -20,6 +21,7 @@ _FILLERS = re.compile(
     r"lol|lmao|omg|(ha){2,}h?|(he){2,}|o+h+|a+h+|u+[mh]+|hm+|erm|oops|ugh|tbh|btw|thanks|thx"
     r"|actually|basically|literally|honestly|simply|anyway|just"
 )
+_NO_BREAK_AFTER = AUXILIARIES | {"not", "the"}
 
 
 def without_fillers(words: list[Word]) -> list[Word]:
@@ -27,8 +29,9 @@ def without_fillers(words: list[Word]) -> list[Word]:
     for index, word in enumerate(words):
         previous = kept[-1].text if kept else "."
         # In "nothing much just tidying", the "just" is all that ends the denial.
-        ends_a_denial = word.text in ("just", "only", "besides") and previous not in ("not", "the")
-        if ends_a_denial and NEGATIONS - {"no"} & set(texts(kept)):
+        ends_a_denial = word.text in ("just", "only", "besides") and previous not in _NO_BREAK_AFTER
+        clause = takewhile(lambda text: text not in (".", "but"), texts(reversed(kept)))
+        if ends_a_denial and not (NEGATIONS - {"no"}).isdisjoint(clause):
             kept.append(plain("but"))
         elif word.text == "only" and previous in PUNCTUATION:
             continue

@@ -102,6 +102,8 @@ def split_words(text: str) -> list[Word]:
         stem, _, ending = folded.rpartition("'")
         if folded in _REWRITES:
             words += map(plain, _REWRITES[folded].split())
+        elif (short := re.sub(r"(.)\1\1+$", r"\1", folded)) != folded and short in YES | NO:
+            words.append(plain(short))  # "nooo"
         elif not any(char.isalnum() for char in typed):
             words.append(plain("?" if "?" in typed else "." if typed[0] in ".!;\n" else ","))
         elif stem and ending in _ENDINGS:

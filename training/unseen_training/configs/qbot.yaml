@@ -9,7 +9,7 @@ written_tokens: 2000               # the part of it that is written without copy
 
 commentaries: 24000                # examples made from the recorded dialogs
 accounts: 16000                    # examples made up in the way that residents type
-mean_questions: 4.75               # early stopping is set to give this mean on the validation set
+mean_questions: 7                  # early stopping is set to give this mean on the validation set
 
 precision: bf16                    # or no, for a processor without bfloat16
 steps: 1800

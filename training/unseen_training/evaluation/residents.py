@@ -36,7 +36,7 @@ def score_residents(qbot: QBot, split: str, limit: int | None) -> dict[str, Any]
 
 def faults(text: str, keep: list[str], never: list[str]) -> list[str]:
     found = []
-    rest = text
+    rest = text.replace("cannot", "can not")
     for pattern in keep:
         match = re.search(rf"(?<!\w)({pattern})(?!\w)", rest, re.I if pattern.islower() else 0)
         if match:

@@ -14,6 +14,7 @@ _GRAMMAR = frozenset(
     "a an the some this that these those another and or but so then while as when because before "
     "after if than to of in on at by for from with into onto it its they them their themselves who "
     "which there is are was were be been being has have had do does did can could will would not s "
+    "cannot "
     "someone something else person resident others first earlier said asked".split()
 )
 _GENDERS = (
@@ -28,7 +29,7 @@ _NO = re.compile(r"\W*(no|nope|nah)\b")
 _DENIAL = re.compile(r"\b(no|not|never|nothing|nobody|without)\b|n ?'t\b")
 _INABILITY = re.compile(r"\b(can ?'?t|cannot|couldn ?'?t|won ?'t|wouldn ?'?t|(can|could) not)\b")
 _CLAUSE_END = re.compile(
-    r"[.,;!?]|\b(?:but|and|just|only|so|because|then)\b|\b(?=(?:i|s?he|they) )"
+    r"[.,;!?]|\b(?=(?:but|and|just|only|so|because|then|except|besides|i|s?he|they) )"
 )
 
 
@@ -39,8 +40,8 @@ def unsourced_words(
     sources = set(_words(seen))
     for question, typed in dialog:
         answer = (typed or "").lower().replace("’", "'")
-        if typed and typed in sentence:
-            sentence = sentence.replace(typed, "")  # a quotation is its own source
+        if (quotation := f'"{typed}"') in sentence:
+            sentence = sentence.replace(quotation, "")  # a quotation is its own source
             sources.update(_words(question))
         for clause in _CLAUSE_END.split(_NO.sub("", answer, count=1)):
             denial = None if _INABILITY.search(clause) else _DENIAL.search(clause)

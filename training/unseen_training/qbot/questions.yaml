@@ -30,7 +30,7 @@ questions:
   happened: {text: "What happened?", topic: opening, unless: [action]}
   doing: {text: "What were {you} doing there?", unless: [action]}
   start: {text: "What were {you} doing at the beginning?", unless_words: [first, beginning]}
-  coming_in: {text: "What did {you} do after walking into the room?", after_words: [enter, come, into]}
+  coming_in: {text: "What did {you} do after walking into the room?", after_words: [enter, come]}
   happened_next: {text: "What happened next?", topic: next, needs: [action]}
   did_next: {text: "What did {you} do next?", topic: next, needs: [action]}
   afterwards: {text: "What did {you} do afterwards?", topic: next, needs: [action]}

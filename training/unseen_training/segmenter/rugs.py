@@ -47,7 +47,9 @@ def _pattern(rng: np.random.Generator) -> cv2.typing.MatLike:
     down, across = np.indices((_SIDE, _SIDE), np.float32) + ruck * np.stack([noise(9), noise(9)])
     stripes = [(axis % period < rng.uniform(0.25, 0.6) * period) / 2 for axis in (down, across)]
     blotches = noise(int(rng.integers(15, 60))) > 0.4
-    mix = [stripes[0] + stripes[1], 2 * stripes[rng.integers(2)], blotches][rng.choice([0, 0, 1, 2])]
+    mix = [stripes[0] + stripes[1], 2 * stripes[rng.integers(2)], blotches][
+        rng.choice([0, 0, 1, 2])
+    ]
     ground, figure = rng.uniform(110, 230) + rng.normal(0, 15, 3), rng.uniform(20, 220, 3)
     folds = 1 + 0.03 * ruck * noise(14) + 0.04 * noise(200)
     return (folds[..., None] * (ground + mix[..., None] * (figure - ground))).astype(np.float32)

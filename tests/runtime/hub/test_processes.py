@@ -1,0 +1,114 @@
+import io
+import os
+import struct
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from unseen import Dialog, UnseenError
+from unseen.hub.child import ChildDied
+from unseen.hub.qbot_client import QBotClient
+from unseen.hub.sensor_client import SensorClient
+from unseen.inference.bundle import Bundle
+from unseen.pipes import Pipe
+from unseen.sample import SAMPLE_CLIP
+from unseen.v1 import processes_pb2 as pb
+from unseen.v1 import scene_pb2
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+def process_of(module):
+    (child,) = (p for p in psutil.Process().children() if module in p.cmdline())
+    return child
+
+
+@pytest.fixture
+def worker(monkeypatch):
+    monkeypatch.setenv("CAMERA_PASSWORD", "hunter2")
+    with closing(QBotClient(Bundle())) as client:
+        yield client
+
+
+@pytest.fixture
+def sensor():
+    with closing(SensorClient(Bundle())) as client:
+        yield client
+
+
+def test_the_processes_give_what_the_library_gives(worker, sensor, qbot, segmenter, sample_frames):
+    clip = sensor.read_clip(SAMPLE_CLIP)
+    maps = [segmenter.segment(frame) for frame in sample_frames]
+    assert np.array_equal([clip.start.ids, clip.end.ids], [m.ids for m in maps])
+    accounts = ["Zoë fed Biscuit 🐈", "", "ΠΕΣΑΜΕ", "yes", "i didn’t fall, I sat on the floor"]
+    commentary = ["a man walks into the room and opens a box", "he takes a book out and reads it"]
+    for answers in (accounts, commentary, []):
+        remote, local = Dialog(worker.mind(*maps), 10, 10), qbot.start(*maps, 10, 10)
+        for answer in answers:
+            assert remote.question == local.question
+            remote.answer(answer)
+            local.answer(answer)
+        assert remote.describe() == local.describe()
+    assert remote.correct("Max napped") == local.correct("Max napped")
+
+
+@linux
+def test_the_worker_is_locked_and_holds_only_pipes(worker):
+    assert worker.ready.isolation == "seccomp"
+    process = process_of("unseen.qbot.process")
+    proc = Path(f"/proc/{process.pid}")
+    filters = Path("/proc/self/status").read_text().split("Seccomp_filters:")[1].split()[0]
+    for thread in (proc / "task").iterdir():
+        assert f"Seccomp_filters:\t{int(filters) + 1}\n" in (thread / "status").read_text()
+    assert all(str(fd.readlink()).startswith("pipe:") for fd in (proc / "fd").iterdir())
+    assert "CAMERA_PASSWORD" not in process.environ()
+    assert not any(name in (proc / "maps").read_text() for name in ("cv2", "libavcodec", "torch"))
+
+
+@linux
+def test_the_sensor_cannot_dump_core(sensor):
+    sensor.read_clip(SAMPLE_CLIP)
+    assert process_of("unseen.sensor.process").rlimit(psutil.RLIMIT_CORE) == (0, 0)
+
+
+def test_the_hub_refuses_a_picture_from_a_fake_sensor(sensor, sample_frames, monkeypatch):
+    grey = sample_frames[0][::5, ::5, 1] // 7
+    picture = scene_pb2.LabelMap(width=128, height=96, ids=grey.tobytes())
+    reply = pb.Reply(clip=pb.Clip(maps=scene_pb2.Maps(start=picture, end=picture)))
+    monkeypatch.setattr(sensor, "call", lambda request: reply)
+    with pytest.raises(UnseenError, match="too detailed for a label map"):
+        sensor.read_clip(SAMPLE_CLIP)
+
+
+def test_a_refused_request_leaves_the_child_working(sensor, tmp_path):
+    with pytest.raises(UnseenError, match="No such file"):
+        sensor.read_clip(tmp_path / "gone.mp4")
+    assert sensor.read_clip(SAMPLE_CLIP).end_seconds == pytest.approx(4.9)
+
+
+@linux
+def test_a_name_that_is_not_utf8(sensor, tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.mp4")
+    path.write_bytes(SAMPLE_CLIP.read_bytes())
+    assert not sensor.read_clip(path).cut_off
+
+
+def test_a_killed_child_is_reported(worker, room):
+    mind = worker.mind(room(), room())
+    assert mind.ask([], may_stop=False)
+    process_of("unseen.qbot.process").kill()
+    with pytest.raises(ChildDied, match="the Q-BOT worker stopped with status"):
+        mind.ask([], may_stop=False)
+
+
+@pytest.mark.parametrize(
+    ("sent", "reason"),
+    [(struct.pack("<I", 101) + bytes(101), "the limit is 100"), (b"\2\0\0\0\xff\xff", "malformed")],
+)
+def test_bad_messages(sent, reason):
+    with pytest.raises(UnseenError, match=reason):
+        Pipe(io.BytesIO(sent), io.BytesIO(), 100).receive(pb.Reply)

@@ -1,0 +1,192 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unseen import UnseenError
+from unseen.qbot.messages import Relation
+from unseen_training.evaluation.residents import score_residents
+from unseen_training.evaluation.sources import unsourced_words
+
+WHAT = "What happened?"
+GENDERED = r"\b(he|she|his|her|him|man|woman|boy|girl)\b"
+
+
+@pytest.fixture
+def fall(room):
+    bed = ("bed", 10, 34, 50, 54)
+    return room(bed, ("person", 70, 16, 80, 58)), room(bed, ("person", 20, 55, 60, 64))
+
+
+@pytest.mark.parametrize(
+    ("dialog", "sentence"),
+    [
+        ([(WHAT, "made tea")], "Someone made tea."),
+        ([(WHAT, "I made some tea")], "The resident made some tea."),
+        ([(WHAT, "I was just getting water")], "The resident was getting water."),
+        ([(WHAT, "my mum dropped her keys")], "The resident's mum dropped her keys."),
+        ([(WHAT, "Zoë fed Biscuit")], "Zoë fed Biscuit."),
+        ([(WHAT, "MADE TEA ☕")], "Someone made tea."),
+        ([("Did you leave the room?", "yep")], "The resident left the room."),
+        ([(WHAT, "Will shut the window at -5°C")], "Will shut the window at -5°C."),
+        ([("Did you take your pills?", "yes took them")], "The resident took their pills."),
+        ([("What did you eat?", "toast")], "The resident ate toast."),
+        ([(WHAT, "I read"), ("Did you leave the room?", "no")], "The resident read."),
+        ([(WHAT, "I fell and couldn't get up")], "The resident fell and could not get up."),
+        ([(WHAT, "Ich habe Tee gemacht")], 'The resident said: "Ich habe Tee gemacht".'),
+        ([("Did you fall?", "sí")], 'Asked "Did you fall?", the resident said: "sí".'),
+        ([(WHAT, "i don't know"), (WHAT, None)], "Nothing is known about what happened."),
+        ([], "Nothing is known about what happened."),
+    ],
+)
+def test_sentences(qbot, dialog, sentence):
+    assert qbot.describe(dialog).text == sentence
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        (WHAT, "false alarm"),
+        (WHAT, "wet floor"),
+        (WHAT, "done the dishes"),
+        (WHAT, "I made coffee. no wait, tea"),
+        (WHAT, "I never touched the stove but Tom did"),
+        (WHAT, "made tea (green)"),
+        (WHAT, "<b>made tea</b>"),
+        (WHAT, "you woke me up"),
+        ("Did you drop your phone?", "no, my keys"),
+        ("Why did you fall?", "dizzy"),
+    ],
+)
+def test_what_a_retelling_could_twist_is_quoted(qbot, question, answer):
+    assert qbot.describe([(question, answer)]).text.endswith(f'resident said: "{answer}".')
+
+
+def test_the_tuning_dialogs(qbot):
+    assert score_residents(qbot, "valid", None)["wrong"] == []
+
+
+@pytest.mark.parametrize("answers", [[], [None], ["don't know", "no idea"], ["🤷"], ["no"]])
+def test_with_nothing_told_it_says_what_the_maps_show(qbot, fall, answers):
+    description = qbot.describe([(WHAT, answer) for answer in answers], *fall)
+    assert description.text == description.seen
+    assert description.text == "In the bedroom, someone ended up on the floor by the bed."
+    assert description.told == ()
+
+
+@pytest.mark.parametrize(
+    ("answer", "sentence"),
+    [
+        ("I read in the office", "The resident read in the office."),
+        ("it wasn't the bedroom, I was reading", "The resident was reading."),
+        ("I wasn't on the floor", "In the bedroom, someone was in view."),
+        ("nobody was there", "The resident said that nobody was there."),
+    ],
+)
+def test_an_answer_overrules_the_maps(qbot, fall, answer, sentence):
+    assert qbot.describe([(WHAT, answer)], *fall).text == sentence
+
+
+def test_seen_and_told_stay_apart(qbot, fall):
+    answer = "Zoë picked up the keys from the table"
+    description = qbot.describe([(WHAT, answer), ("Did someone fall?", "no")], *fall)
+    assert description.told == (answer,)
+    assert description.graph == (
+        Relation("someone", "end up", None, "on the floor by the bed", "seen"),
+        Relation("Zoë", "pick up", "the keys", "from the table", "told"),
+    )
+
+
+def test_a_commentary_is_summarised_with_no_gender_unless_given(qbot):
+    dialog = [
+        ("", "there is one person in the video"),
+        ("", "the person walks into the kitchen and opens the fridge"),
+        ("", "the person takes out a bottle and drinks from it"),
+        ("Does the person sneeze?", "no"),
+        ("", "the person does not sit on the stool"),
+    ]
+    text = qbot.describe(dialog).text
+    assert "fridge" in text
+    assert "bottle" in text
+    assert not re.search(f"{GENDERED}|sneez|stool|video", text.lower())
+
+
+def test_a_summary_does_not_mix_up_who_did_what(qbot):
+    answers = ["he is standing still", "the video has the sound of a baby"]
+    answers += ["the man stays there for the whole video"]
+    assert "baby is stand" not in qbot.describe([("", answer) for answer in answers]).text
+
+
+THINGS = "kettle toaster window ladder hammer blanket candle guitar bucket mirror".split()
+
+
+def test_ten_long_accounts_all_count(qbot):
+    def account(thing):
+        steps = (f"I moved box {thing[:3]}{n} across the hall" for n in range(25))
+        return f"{', '.join(steps)[:900].rpartition(',')[0]}. Then I cleaned the {thing}"
+
+    dialog = [(WHAT, account(thing)) for thing in THINGS]
+    assert min(len(answer) for _, answer in dialog) > 850
+    text = qbot.describe(dialog).text
+    assert [thing for thing in THINGS if f"cleaned the {thing}" not in text] == []
+
+
+def test_ten_long_commentaries_all_count(qbot):
+    def commentary(thing):
+        steps = (f"the man looks at the {thing} for {n} seconds" for n in range(22))
+        return f"{'. '.join(steps)}. he drops the {thing}"
+
+    text = qbot.describe([(WHAT, commentary(thing)) for thing in THINGS]).text
+    assert [thing for thing in THINGS if thing not in text] == []
+
+
+def test_an_endless_clause_is_quoted_whole(qbot):
+    answer = "moved the " + "big red " * 120 + "sofa"
+    assert answer in qbot.describe([(WHAT, answer)]).text
+
+
+WORDS = (
+    "I my me we not no yes didn't and but then , . ? the a made tea cat Zoë fell on off floor was "
+    "it he 's walks room kitchen 😀 3 without never stop that or"
+).split()
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join), max_size=3))
+def test_jumbled_words_never_bring_in_new_ones(qbot, answers):
+    text = qbot.describe([(WHAT, answer) for answer in answers]).text
+    # Each word stands alone here, so the check does not turn on how a jumble is read.
+    typed = [("", word) for answer in answers for word in answer.split()]
+    allowed = "nothing known about what happened nobody no not never without"
+    assert unsourced_words(re.sub('".*"', "", text), typed, allowed) == []
+
+
+@settings(max_examples=100)
+@given(st.text(max_size=40), st.text(max_size=60))
+def test_any_text_gives_a_printable_sentence(qbot, question, answer):
+    text = qbot.describe([(question, answer)]).text
+    assert text
+    assert not re.search(r"[\x00-\x1f\x7f-\x9f]", text)
+
+
+@pytest.mark.parametrize(
+    ("dialog", "reason"),
+    [
+        ([(WHAT, "x" * 1001)], "1,001 characters; shorten it to 1,000"),
+        ([(WHAT, "tea")] * 11, "10 questions at most"),
+        ([(WHAT, 3)], "must be text"),
+        ([(WHAT, "\udce9")], "not valid Unicode"),
+        (["made tea"], "pairs"),
+    ],
+)
+def test_refusals(qbot, dialog, reason):
+    with pytest.raises(UnseenError, match=reason):
+        qbot.describe(dialog)
+
+
+def test_threads_share_one_qbot(qbot):
+    dialogs = [[(WHAT, f"I cleaned the {thing}")] for thing in THINGS]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(qbot.describe, dialogs)) == list(map(qbot.describe, dialogs))

@@ -1,0 +1,81 @@
+import pytest
+
+from unseen.scene.facts import Moment
+from unseen.scene.reading import read_moment, read_scene
+from unseen.scene.wording import seen_sentence
+
+BED = ("bed", 10, 34, 50, 54)
+STANDING = ("person", 50, 16, 60, 58)
+FAR_SIDE = ("person", 80, 16, 90, 58)
+ON_THE_FLOOR = ("person", 20, 55, 60, 64)
+ON_THE_BED = ("person", 15, 37, 45, 43)
+
+
+@pytest.mark.parametrize(
+    ("boxes", "moment"),
+    [
+        ([], Moment()),
+        ([STANDING], Moment(1, "upright")),
+        ([BED, STANDING], Moment(1, "upright", None, "bed")),
+        ([BED, ON_THE_FLOOR], Moment(1, "low", "floor", "bed")),
+        ([BED, ON_THE_BED], Moment(1, "low", "bed")),
+        ([("person", 40, 52, 56, 68)], Moment(1, "low", "floor")),  # sitting on the floor
+        ([STANDING, FAR_SIDE], Moment(2, "upright")),
+        ([FAR_SIDE, ON_THE_FLOOR], Moment(2, "low", "floor")),
+        # A table cuts one person in two.
+        ([STANDING, ("table", 40, 34, 70, 39)], Moment(1, "upright")),
+        # Head and shoulders above a desk are wide, but not lying.
+        (
+            [("desk", 20, 36, 80, 60), ("person", 36, 22, 64, 36)],
+            Moment(1, "upright", None, "desk"),
+        ),
+        # A slipper is nobody, alone or beside someone.
+        ([("person", 10, 64, 20, 68)], Moment()),
+        ([FAR_SIDE, ("person", 10, 62, 24, 67)], Moment(1, "upright")),
+    ],
+)
+def test_moments(room, boxes, moment):
+    assert read_moment(room(*boxes)) == moment
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "sentence"),
+    [
+        ([], [], "Nobody was in view."),
+        ([], [STANDING], "Someone came into view."),
+        ([STANDING], [], "Someone left the camera's view."),
+        ([BED, STANDING], [BED, STANDING], "In the bedroom, someone was by the bed."),
+        (
+            [BED, STANDING],
+            [BED, ON_THE_FLOOR],
+            "In the bedroom, someone ended up on the floor by the bed.",
+        ),
+        (
+            [BED, ON_THE_BED],
+            [BED, FAR_SIDE],
+            "In the bedroom, someone was lying on the bed, then upright.",
+        ),
+        ([STANDING], [STANDING, FAR_SIDE], "Someone was in view at the start, and two at the end."),
+        # Signs of two rooms name neither.
+        ([BED, ("sofa", 60, 30, 96, 50)], [BED, ("sofa", 60, 30, 96, 50)], "Nobody was in view."),
+    ],
+)
+def test_sentences(room, start, end, sentence):
+    assert seen_sentence(read_scene(room(*start), room(*end))) == sentence
+
+
+def test_the_other_map_checks_what_someone_lies_on(room):
+    misread_rug = ("bed", 15, 55, 65, 70)
+    scene = read_scene(room(FAR_SIDE), room(misread_rug, ON_THE_FLOOR))
+    assert scene.end.on == "floor"
+
+
+def test_another_label_set(room):
+    names = ("wall", "floor", "bed ", "person;individual", "rug")
+    lying = room(
+        ("bed ", *BED[1:]), ("rug", 5, 54, 90, 72), (names[3], *ON_THE_FLOOR[1:]), names=names
+    )
+    assert (
+        seen_sentence(read_scene(lying, lying))
+        == "In the bedroom, someone was on the floor by the bed."
+    )
