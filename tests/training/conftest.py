@@ -16,7 +16,7 @@ CLASSES = ["wall", "floor", "bed", "person", "otherprop"]
 COLOURS = np.array(
     [(200, 200, 200), (30, 90, 150), (200, 60, 30), (40, 40, 220), (0, 0, 0)], np.uint8
 )
-LOOP = {"precision": "no", "warmup_steps": 1, "batch_size": 4, "validate_every": 10, "steps": 20}
+LOOP = {"bfloat16": False, "warmup_steps": 1, "batch_size": 4, "validate_every": 10, "steps": 20}
 
 
 def write_pair(path, mask, painted):

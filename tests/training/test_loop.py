@@ -16,7 +16,7 @@ from unseen_training.segmenter.task import SegmenterConfig
 CONFIG = LoopConfig(
     seed=1,
     pretrained="",
-    precision="no",
+    bfloat16=False,
     steps=40,
     warmup_steps=2,
     batch_size=8,
@@ -103,9 +103,9 @@ def test_bad_recipes(tmp_path, text, reason):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_recipes_as_people_type_them(tmp_path, encoding):
-    (tmp_path / "a.yaml").write_bytes("learning_rate: 3e-4\r\nprecision: no\r\n".encode(encoding))
+    (tmp_path / "a.yaml").write_bytes("learning_rate: 3e-4\r\nbfloat16: no\r\n".encode(encoding))
     config = load_config(SegmenterConfig, "segmenter", tmp_path / "a.yaml")
-    assert (config.learning_rate, config.precision) == (3e-4, "no")
+    assert (config.learning_rate, config.bfloat16) == (3e-4, False)
 
 
 @pytest.mark.parametrize("model", ["segmenter", "qbot"])

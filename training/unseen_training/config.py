@@ -1,18 +1,10 @@
 """Training settings: a YAML file laid over the packaged recipe."""
 
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import yaml
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    PositiveFloat,
-    PositiveInt,
-    ValidationError,
-    field_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
 
 from unseen.errors import UnseenError, first_problem
 
@@ -26,7 +18,7 @@ class LoopConfig(BaseModel):
 
     seed: int = Field(ge=0)
     pretrained: str
-    precision: Literal["bf16", "no"]
+    bfloat16: bool
     steps: PositiveInt
     warmup_steps: int = Field(ge=0)
     batch_size: PositiveInt
@@ -35,11 +27,6 @@ class LoopConfig(BaseModel):
     averaged_steps: PositiveInt
     validate_every: PositiveInt
     patience: PositiveInt
-
-    @field_validator("precision", mode="before")
-    @classmethod
-    def _yaml_reads_no_as_false(cls, value: object) -> object:
-        return "no" if value is False else value
 
 
 Config = TypeVar("Config", bound=LoopConfig)

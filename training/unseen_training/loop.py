@@ -61,7 +61,8 @@ def with_progress(items: Iterable[Item], label: str, show: bool = True) -> Itera
 
 def fit(make_task: Callable[[Accelerator], Task], config: LoopConfig, out: Path) -> History:
     """Train into `out`, going on from its checkpoint if it has one."""
-    accelerator = Accelerator(mixed_precision=config.precision, cpu=not torch.cuda.is_available())
+    precision = "bf16" if config.bfloat16 and _has_bfloat16() else "no"
+    accelerator = Accelerator(mixed_precision=precision, cpu=not torch.cuda.is_available())
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = _read_checkpoint(out / CHECKPOINT, config)
     torch.manual_seed(config.seed)
@@ -121,6 +122,14 @@ def fit(make_task: Callable[[Accelerator], Task], config: LoopConfig, out: Path)
                 (out / "history.json").write_text(json.dumps(asdict(history), indent=1))
     accelerator.end_training()
     return history
+
+
+def _has_bfloat16() -> bool:
+    """In hardware: emulated bfloat16 is many times slower than float32."""
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    abilities = torch.cpu.get_capabilities()
+    return any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 
 
 def _rate_share(step: int, config: LoopConfig) -> float:

@@ -10,7 +10,7 @@ from unseen.qbot.evidence import content
 from unseen.qbot.messages import Question
 from unseen.qbot.situation import Candidate, Situation
 
-_PATIENCE = 3  # skips in a row, after which the resident is taken to be busy
+_PATIENCE = 3  # skips or bare noes in a row, after which more questions would only nag
 
 
 class PolicyWeights(BaseModel):
@@ -58,8 +58,11 @@ class Policy:
     def choose(self, situation: Situation, may_stop: bool) -> Question | None:
         if situation.heard and situation.heard[-1].reading.stop:
             return None
-        recent = situation.turns[-_PATIENCE:]
-        if may_stop and sum(turn.answer is None for turn in recent) == _PATIENCE:
+        rebuffs = [
+            turn.answer is None or (heard.reading.stance == "no" and heard.statement is None)
+            for turn, heard in zip(situation.turns, situation.heard, strict=True)
+        ]
+        if may_stop and sum(rebuffs[-_PATIENCE:]) == _PATIENCE:
             return None
         if not (candidates := situation.candidates()):
             return None

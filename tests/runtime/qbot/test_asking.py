@@ -128,7 +128,8 @@ def test_how_a_dialog_ends(qbot):
     assert len(hold(qbot.start(min_questions=10), told)) == 3
     assert len(hold(qbot.start(max_questions=10, min_questions=10), [told[0], "stop", ""])) == 2
     assert len(hold(qbot.start(max_questions=10), [""] * 10)) == 3
-    assert len(hold(qbot.start(max_questions=10), [", ".join(told), *["no"] * 9])) < 10
+    assert len(hold(qbot.start(max_questions=10), [", ".join(told), *["no"] * 9])) <= 4
+    assert len(hold(qbot.start(max_questions=10), [", ".join(told), *["idk"] * 9])) < 10
     assert qbot.start(max_questions=0).question is None
 
 

@@ -11,7 +11,7 @@ commentaries: 24000                # examples made from the recorded dialogs
 accounts: 16000                    # examples made up in the way that residents type
 mean_questions: 7                  # early stopping is set to give this mean on the validation set
 
-precision: bf16                    # or no, for a processor without bfloat16
+bfloat16: yes                      # used only where the hardware has it
 steps: 1800
 warmup_steps: 60
 batch_size: 12                     # commentaries, on each rank

@@ -10,8 +10,8 @@ views: 6450                        # augmented frames, cached at 340 kB each
 held_out: 80                       # training rooms kept for validation
 rare_class_boost: 0.3              # a class weighs its pixel share to the minus this
 
-precision: bf16                    # or no, for a processor without bfloat16
-steps: 2000
+bfloat16: yes                      # used only where the hardware has it
+steps: 1600
 warmup_steps: 100
 batch_size: 8                      # on each rank
 learning_rate: 1.0e-3
