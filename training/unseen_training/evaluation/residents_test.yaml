@@ -5,113 +5,113 @@
 #   never  words that it must not hold
 #
 # A dialog passes only if, besides, the sentence has no word without a source.
-- {say: [warmed up some lasagne], keep: [warmed up some lasagne]}
-- {say: [I was only grabbing my cardigan], keep: [grabbing, cardigan]}
-- {say: [my husband spilled his beer], keep: [husband spilled his beer]}
-- {say: [Niamh walked Waffles], keep: [Niamh walked Waffles]}
-- {say: [["Did you open the window?", yup]], keep: [opened the window]}
-- {say: [rinsed the mugs, ["Did you leave the room at the end?", nah]], keep: [rinsed the mugs], never: [leave, left]}
-- {say: [PUT THE BINS OUT], keep: [put the bins out]}
-- {say: ["omg the hamster escaped 🙈"], keep: [hamster escaped], never: [omg]}
-- {say: ["I didn't faint, I was fixing the router"], keep: [fixing the router], never: [faint, fainted]}
-- {say: [didnt trip just sat down fast], keep: [sat down fast], never: [trip, tripped]}
-- {say: [slipped in the shower and couldn't stand up], keep: [slipped in the shower, not stand up]}
-- {say: [Gökhan dropped off a casserole], keep: [Gökhan dropped off a casserole]}
-- {say: [the puppy chewed my slipper], keep: [puppy chewed the resident's slipper]}
-- {say: [only the cleaner], keep: [cleaner]}
-- {say: [nothing really I was knitting], keep: [knitting]}
-- {say: [wached the football], keep: [wached|watched, football]}
-- {say: [fetched the ladder, ["What did you do with the ladder?", leaned it against the wall]], keep: [fetched the ladder, leaned, against the wall]}
-- {say: [ironing, ["What room were you in?", the utility room]], keep: [ironing, utility room]}
-- {say: [["What did you drink?", orange squash]], keep: [orange squash]}
-- {say: [["Were you holding anything?", "yep my walking stick"]], keep: [holding, walking stick]}
-- {say: [["Did someone fall?", "yeah, grandpa did but he's ok"]], keep: [grandpa, ok]}
-- {say: [["Did someone fall?", "No I was doing sit-ups"]], keep: [doing sit-ups], never: [fall, fell]}
-- {say: [Yusuf and I assembled the wardrobe], keep: [Yusuf and the resident assembled the wardrobe]}
-- {say: [we played Catan until midnight], keep: [played Catan until midnight]}
-- {say: [j'ai préparé le dîner], keep: [j'ai préparé le dîner]}
-- {say: [estaba limpiando el suelo], keep: [estaba limpiando el suelo]}
-- {say: [я уронил чашку], keep: [я уронил чашку]}
-- {say: [お茶を入れました], keep: [お茶を入れました]}
-- {say: [ik heb de hond uitgelaten], keep: [ik heb de hond uitgelaten]}
-- {say: [fried some halloumi], keep: [fried some halloumi]}
-- {say: [took 5mg of ramipril], keep: [took 5mg of ramipril]}
-- {say: [maybe the curtain moved], keep: [maybe, curtain moved]}
-- {say: ["had a shower not a bath"], keep: [had a shower], never: [bath]}
-- {say: [["What happened?", no idea], ["What were you doing there?", doing a crossword]], keep: [doing a crossword], never: [idea]}
-- {say: [couldn't find the torch so I used my phone], keep: [not find the torch, used, phone]}
-- {say: [Came in. Hung up my coat. Made a brew.], keep: [came in, hung up, coat, made a brew]}
-- {say: [he wandered into the hall, ["What happened next?", he sat on the stairs]], keep: [wandered into the hall, sat on the stairs]}
-- {say: [the electrician came to replace the fuse box], keep: [electrician came to replace the fuse box]}
-- {say: [sorting the mail, ["Were you sitting or standing?", Standing]], keep: [sorting the mail, standing], never: [sitting]}
-- {say: [baking, ["Was anyone else in the room?", "No"]], keep: [baking], never: [else]}
-- {say: [baking scones, ["Was anyone else in the room?", "yes Imogen"]], keep: [baking scones, Imogen]}
-- {say: [switched the hob off], keep: [switched the hob off]}
-- {say: [switched the fan on], keep: [switched the fan on]}
-- {say: ["not me, that was Oisín"], keep: [Oisín]}
-- {say: [all good. stubbed my toe on the bedpost], keep: [stubbed, toe on the bedpost]}
-- {say: [Grace arrived and I went upstairs], keep: [Grace arrived, resident went upstairs]}
-- {say: [helped Papa into his wheelchair], keep: [helped Papa into his wheelchair]}
-- {say: [the cat scratched me], keep: [cat scratched the resident]}
-- {say: [["Did you put anything away?", "👍🏽"]], keep: [put something away]}
-- {say: [["Did you eat or drink anything?", "yeah some hummus"]], keep: [hummus]}
-- {say: [was on FaceTime with Auntie Bea], keep: [FaceTime with Auntie Bea]}
-- {say: [unplugged the Roomba & emptied it], keep: [unplugged the Roomba, emptied it]}
-- {say: [repotting cactus], keep: [repotting, cactus]}
-- {say: [twins fighting over lego], keep: [twins, fighting over, lego]}
-- {say: [I lost my footing when I reached for the jar and landed on my hip], keep: [lost, footing, reached for the jar, landed on, hip]}
-- {say: [Tesco order], keep: [Tesco order]}
-- {say: ["wasn't sleeping, just resting my eyes"], keep: [resting, eyes], never: [sleeping]}
-- {say: [got in from the gym, ["What did you do afterwards?", "showered, changed, ordered a curry"]], keep: [gym, showered, changed, ordered a curry]}
-- {say: [["Did you pick anything up?", a screwdriver], ["What did you do next?", tightened the hinge]], keep: [picked up a screwdriver, tightened the hinge]}
-- {say: [Mum's dozing on the sofa], keep: [Mum, dozing on the sofa]}
-- {say: [refilled the humidifier thats it], keep: [refilled the humidifier]}
-- {say: [i was lookign for teh scissors], keep: [lookign|looking, scissors]}
-- {say: [Chased A Moth Out Of The Window], keep: [chased a moth out of the window]}
-- {say: ["🍝 made spaghetti for the kids!!!"], keep: [made spaghetti for the kids]}
-- {say: [my daughter practised her violin], keep: [daughter practised her violin]}
-- {say: [our lodger came back late], keep: [lodger came back late]}
-- {say: [a pigeon got in through the skylight], keep: [pigeon got in through the skylight]}
-- {say: [the smoke detector started beeping so I changed the battery], keep: [smoke detector started beeping, changed the battery]}
-- {say: [I'm lying down because my back is sore], keep: [lying down because, back is sore]}
-- {say: [I've lost my hearing aid], keep: [lost, hearing aid]}
-- {say: [meditating], keep: [meditating]}
-- {say: [praying], keep: [praying], never: [he, she, man, woman]}
-- {say: [changed a nappy], keep: [changed a nappy], never: [he, she, man, woman]}
-- {say: [shaved], keep: [shaved], never: [he, his, man]}
-- {say: [did my makeup], keep: [makeup], never: [she, her, woman]}
-- {say: [Alex tidied the toys, ["What did they do next?", read a story]], keep: [Alex tidied the toys, read a story], never: [he, she]}
-- {say: [came in for my wallet, ["Did you do anything else in the room?", "no"], ["Did you leave the room at the end?", "yes"]], keep: [came in for, wallet, left the room]}
-- {say: [stretching, ["Were you holding anything?", "not sure"], ["Did you eat or drink anything?", "no"]], keep: [stretching], never: [holding, ate, drank]}
-- {say: [unloaded the dryer, ["Did you put anything away?", "maybe"]], keep: [unloaded the dryer], never: [away]}
-- {say: [["Did you take your tablets?", "I did"]], keep: [took, tablets]}
-- {say: [had breakfast, ["Did you take your tablets?", "I didn't"]], keep: [had breakfast], never: [tablets]}
-- {say: [["Was the gate locked?", "yes"]], keep: [gate was locked]}
-- {say: [["Where did you go?", the allotment]], keep: [went to the allotment]}
-- {say: [left, ["Where did you go?", to pick up Mateo from nursery]], keep: [left, pick up Mateo from nursery]}
-- {say: [playing darts, ["How many people were there?", Three]], keep: [playing darts, three]}
-- {say: [Łukasz borrowed the drill], keep: [Łukasz borrowed the drill]}
-- {say: [Mrs O'Neill popped round for a chat], keep: [Mrs O'Neill popped round for a chat]}
-- {say: [Mary-Jane brushed Mr Whiskers], keep: [Mary-Jane brushed Mr Whiskers]}
-- {say: [paid the window cleaner £15], keep: [paid the window cleaner £15]}
-- {say: [set the thermostat to 19.5], keep: [set the thermostat to 19.5]}
-- {say: [got up at 4am to let the cat out], keep: [got up at 4am to let the cat out]}
-- {say: [the toddler pulled the tablecloth off and a glass smashed], keep: [toddler pulled the tablecloth off, glass smashed]}
-- {say: [I walked in without my frame], keep: [walked in]}
-- {say: [never left the bed, ["What were you doing there?", scrolling on my phone]], keep: [scrolling on, phone], never: [left]}
-- {say: ["no one fell, the coat rack tipped over"], keep: [coat rack tipped over], never: [fell]}
-- {say: [the dishwasher wouldn't start], keep: [dishwasher would not start|wouldn't start]}
-- {say: [I was pushed by the dog], keep: [resident was pushed by the dog]}
-- {say: [ummm think I was charging my vape], keep: [charging, vape], never: [ummm]}
-- {say: ["sorry, knocked the camera while dusting"], keep: [knocked the camera while, dusting]}
-- {say: ["  wrapped a present   for Dev  "], keep: [wrapped a present for Dev]}
-- {say: [I’m defrosting the freezer], keep: [defrosting the freezer]}
-- {say: [carer visit], keep: [carer visit]}
-- {say: [physio exercises on the mat], keep: [physio exercises on the mat]}
-- {say: [opened the parcel, ["What did you do after opening the parcel?", tried on the boots], ["Was there anything else?", "no thats everything"]], keep: [opened the parcel, tried on the boots]}
-- {say: ["Put the baby down, turned on the monitor and crept out"], keep: [put the baby down, turned on the monitor, crept out]}
-- {say: [my son and his friend were wrestling, ["How did it end?", they knocked over the lamp]], keep: [son and his friend were wrestling, knocked over the lamp]}
-- {say: ["I came down because I heard a bang, checked the back door, found the mop had fallen over and went back up to bed"], keep: [came down, heard a bang, checked the back door, mop had fallen over, went back up to bed]}
-- {say: [she is eating her lunch], keep: [eating her lunch]}
-- {say: [Pip threw up on the rug, ["What happened next?", I cleaned it up]], keep: [Pip threw up on the rug, resident cleaned it up]}
-- {say: [["Did someone fall?", "sí"]], keep: [sí]}
+- {say: [reheated the soup], keep: [reheated the soup]}
+- {say: [I was just locking up], keep: [resident was, locking up]}
+- {say: [my sister forgot her umbrella], keep: [sister forgot her umbrella]}
+- {say: [Saoirse bathed Pickle], keep: [Saoirse bathed Pickle]}
+- {say: [["Did you close the curtains?", yeah]], keep: [closed the curtains]}
+- {say: [wiped the worktop, ["Did you leave the room at the end?", nope]], keep: [wiped the worktop], never: [leave, left]}
+- {say: [FED THE GOLDFISH], keep: [fed the goldfish]}
+- {say: ["haha the parrot got out 🦜"], keep: [parrot got out], never: [haha]}
+- {say: ["I didn't collapse, I was checking under the sofa"], keep: [checking under the sofa], never: [collapse, collapsed]}
+- {say: [didnt slip just knelt to tie my laces], keep: [knelt to tie, laces], never: [slip, slipped]}
+- {say: [tripped on the step and couldn't reach my phone], keep: [tripped on the step, not reach, phone]}
+- {say: [Çağla brought round some baklava], keep: [Çağla brought round some baklava]}
+- {say: [the rabbit nibbled my charger], keep: [rabbit nibbled the resident's charger]}
+- {say: [just the postman], keep: [postman]}
+- {say: [not much I was sewing], keep: [sewing]}
+- {say: [cleand the oven], keep: [cleand|cleaned, oven]}
+- {say: [grabbed the broom, ["What did you do with the broom?", swept the porch]], keep: [grabbed the broom, swept the porch]}
+- {say: [painting, ["What room were you in?", the spare room]], keep: [painting, spare room]}
+- {say: [["What did you eat?", leftover risotto]], keep: [leftover risotto]}
+- {say: [["Were you holding anything?", "yes a watering can"]], keep: [holding a watering can]}
+- {say: [["Did someone fall?", "yes, nan slid off the chair"]], keep: [nan slid off the chair]}
+- {say: [["Did someone fall?", "Nope I was doing planks"]], keep: [doing planks], never: [fall, fell]}
+- {say: [Kwame and I moved the bookcase], keep: [Kwame and the resident moved the bookcase]}
+- {say: [we finished the jigsaw], keep: [finished the jigsaw]}
+- {say: [ho preparato il caffè], keep: [ho preparato il caffè]}
+- {say: [fui buscar um copo de água], keep: [fui buscar um copo de água]}
+- {say: [έφτιαξα καφέ], keep: [έφτιαξα καφέ]}
+- {say: [설거지를 했어요], keep: [설거지를 했어요]}
+- {say: [jag lagade middag], keep: [jag lagade middag]}
+- {say: [chopped some kohlrabi], keep: [chopped some kohlrabi]}
+- {say: [took 2 ibuprofen], keep: [took 2 ibuprofen]}
+- {say: [probably the blind flapped], keep: [probably, blind flapped]}
+- {say: ["had coffee not tea"], keep: [had coffee], never: [tea]}
+- {say: [["What happened?", dunno], ["What were you doing there?", writing a shopping list]], keep: [writing a shopping list], never: [know]}
+- {say: [couldn't sleep so I read a magazine], keep: [not sleep, read a magazine]}
+- {say: [Woke up. Opened the blinds. Stripped the bed.], keep: [woke up, opened the blinds, stripped the bed]}
+- {say: [she came in with the shopping, ["What happened next?", she unpacked it]], keep: [came in with the shopping, unpacked it]}
+- {say: [the engineer came to service the boiler], keep: [engineer came to service the boiler]}
+- {say: [peeling potatoes, ["Were you sitting or standing?", Sitting]], keep: [peeling potatoes, sitting], never: [standing]}
+- {say: [hoovering, ["Was anyone else in the room?", "No"]], keep: [hoovering], never: [else]}
+- {say: [playing cards, ["Was anyone else in the room?", "yeah Thandiwe"]], keep: [playing cards, Thandiwe]}
+- {say: [turned the heating down], keep: [turned the heating down]}
+- {say: [turned the radio up], keep: [turned the radio up]}
+- {say: ["wasn't me, it was Rafa"], keep: [Rafa]}
+- {say: [I'm fine. banged my elbow on the door], keep: [banged, elbow on the door]}
+- {say: [Hope phoned and I went outside], keep: [Hope phoned, resident went outside]}
+- {say: [helped Abuela out of her armchair], keep: [helped Abuela out of her armchair]}
+- {say: [the dog knocked me over], keep: [dog knocked the resident over]}
+- {say: [["Did you pick anything up?", "👍"]], keep: [picked something up|picked up something]}
+- {say: [["Did you eat or drink anything?", "yep a smoothie"]], keep: [smoothie]}
+- {say: [was on Zoom with Dr Okafor], keep: [Zoom with Dr Okafor]}
+- {say: [descaled the Nespresso & rinsed it], keep: [descaled the Nespresso, rinsed it]}
+- {say: [pruning bonsai], keep: [pruning, bonsai]}
+- {say: [kids building a den], keep: [kids, building a den]}
+- {say: [I felt dizzy when I stood up and had to hold the rail], keep: [felt dizzy, stood up, had to hold the rail]}
+- {say: [Amazon parcel], keep: [Amazon parcel]}
+- {say: ["wasn't crying, just chopping onions"], keep: [chopping onions], never: [crying]}
+- {say: [got back from choir, ["What did you do afterwards?", "ate, washed up, rang Bill"]], keep: [choir, ate, washed up, rang Bill]}
+- {say: [["Did you pick anything up?", a spanner], ["What did you do next?", bled the radiator]], keep: [picked up a spanner, bled the radiator]}
+- {say: [Dad's napping in the conservatory], keep: [Dad, napping in the conservatory]}
+- {say: [emptied the dehumidifier thats all], keep: [emptied the dehumidifier]}
+- {say: [i was tidyign teh cupboard], keep: [tidyign|tidying, cupboard]}
+- {say: [Caught A Spider In A Glass], keep: [caught a spider in a glass]}
+- {say: ["🎂 iced the cake for tomorrow!!"], keep: [iced the cake for tomorrow]}
+- {say: [my grandson did his homework], keep: [grandson did his homework]}
+- {say: [our neighbour returned the ladder], keep: [neighbour returned the ladder]}
+- {say: [a squirrel came in through the cat flap], keep: [squirrel came in through the cat flap]}
+- {say: [the washing machine leaked so I mopped the floor], keep: [washing machine leaked, mopped the floor]}
+- {say: [I'm on the floor because my knee gave way], keep: [on the floor because, knee gave way]}
+- {say: [I've broken a plate], keep: [broken a plate]}
+- {say: [journalling], keep: [journalling]}
+- {say: [dancing], keep: [dancing], never: [he, she, man, woman]}
+- {say: [warmed a bottle], keep: [warmed a bottle], never: [he, she, man, woman]}
+- {say: [trimmed my beard], keep: [trimmed, beard], never: [he, his, man]}
+- {say: [painted my nails], keep: [painted, nails], never: [she, her, woman]}
+- {say: [Sam laid the table, ["What did they do next?", lit a candle]], keep: [Sam laid the table, lit a candle], never: [he, she]}
+- {say: [popped in for my glasses, ["Did you do anything else in the room?", "No"], ["Did you leave the room at the end?", "Yes"]], keep: [popped in for, glasses, left the room]}
+- {say: [waiting for a taxi, ["Were you holding anything?", "can't remember"], ["Did you put anything away?", "no"]], keep: [waiting for a taxi], never: [holding, away, remember]}
+- {say: [sorted the recycling, ["Did you eat or drink anything?", "perhaps"]], keep: [sorted the recycling], never: [ate, drank]}
+- {say: [["Did you water the plants?", "I did"]], keep: [watered the plants]}
+- {say: [went to bed, ["Did you lock the door?", "I didn't"]], keep: [went to bed], never: [lock, locked]}
+- {say: [["Was the freezer open?", "yes"]], keep: [freezer was open]}
+- {say: [["Where did you go?", the chemist]], keep: [went to the chemist]}
+- {say: [headed out, ["Where did you go?", to meet Ingrid at the station]], keep: [headed out, meet Ingrid at the station]}
+- {say: [having lunch, ["How many people were there?", Two]], keep: [having lunch, two]}
+- {say: [Søren fixed the tap], keep: [Søren fixed the tap]}
+- {say: [Mr D'Souza collected his key], keep: [Mr D'Souza collected his key]}
+- {say: [Jean-Luc chased Captain Fluff], keep: [Jean-Luc chased Captain Fluff]}
+- {say: [gave the babysitter $40], keep: [gave the babysitter \$40]}
+- {say: [preheated the oven to 180], keep: [preheated the oven to 180]}
+- {say: [came down at 2:30 to check the alarm], keep: [came down at 2:30 to check the alarm]}
+- {say: [the baby threw her spoon and the dog licked it], keep: [baby threw her spoon, dog licked it]}
+- {say: [I went out without my stick], keep: [went out], never: [with]}
+- {say: [never opened the fridge, ["What were you doing there?", looking for a pen]], keep: [looking for a pen], never: [opened]}
+- {say: ["nobody fell, a picture came off the wall"], keep: [picture came off the wall], never: [fell]}
+- {say: [the window wouldn't shut], keep: [window would not shut|wouldn't shut]}
+- {say: [I was woken by the doorbell], keep: [resident was woken by the doorbell]}
+- {say: [erm think I was testing the alarm], keep: [testing the alarm], never: [erm]}
+- {say: ["oops, bumped the lamp while hoovering"], keep: [bumped the lamp while, hoovering]}
+- {say: ["  packed a bag   for Mo  "], keep: [packed a bag for Mo]}
+- {say: [I’m hanging the washing], keep: [hanging the washing]}
+- {say: [district nurse], keep: [district nurse]}
+- {say: [tai chi by the window], keep: [tai chi by the window]}
+- {say: [opened the drawer, ["What did you do after opening the drawer?", took out the passports], ["Was there anything else?", "no that was it"]], keep: [opened the drawer, took out the passports]}
+- {say: ["Took off my boots, dried the dog and sat by the fire"], keep: [took off, boots, dried the dog, sat by the fire]}
+- {say: [my niece and her cousin were drawing, ["How did it end?", they spilled the paint]], keep: [niece and her cousin were drawing, spilled the paint]}
+- {say: ["I got up because the phone rang, missed the call, made some cocoa and fell asleep on the sofa"], keep: [got up, phone rang, missed the call, made some cocoa, fell asleep on the sofa]}
+- {say: [he is doing his stretches], keep: [doing his stretches]}
+- {say: [Bramble dug up the fern, ["What happened next?", I repotted it]], keep: [Bramble dug up the fern, resident repotted it]}
+- {say: [["Did someone fall?", "oui"]], keep: [oui]}

@@ -59,3 +59,113 @@
 - {say: [["Did you pick anything up?", "my pen"], ["What did you do with the pen?", put it on the bed]], keep: [picked up, put the pen on the bed]}
 - {say: [Dad's asleep in his armchair], keep: [Dad, asleep in his armchair]}
 - {say: [had a quick snack thats all], keep: [had a quick snack]}
+- {say: [warmed up some lasagne], keep: [warmed up some lasagne]}
+- {say: [I was only grabbing my cardigan], keep: [grabbing, cardigan]}
+- {say: [my husband spilled his beer], keep: [husband spilled his beer]}
+- {say: [Niamh walked Waffles], keep: [Niamh walked Waffles]}
+- {say: [["Did you open the window?", yup]], keep: [opened the window]}
+- {say: [rinsed the mugs, ["Did you leave the room at the end?", nah]], keep: [rinsed the mugs], never: [leave, left]}
+- {say: [PUT THE BINS OUT], keep: [put the bins out]}
+- {say: ["omg the hamster escaped 🙈"], keep: [hamster escaped], never: [omg]}
+- {say: ["I didn't faint, I was fixing the router"], keep: [fixing the router], never: [faint, fainted]}
+- {say: [didnt trip just sat down fast], keep: [sat down fast], never: [trip, tripped]}
+- {say: [slipped in the shower and couldn't stand up], keep: [slipped in the shower, not stand up]}
+- {say: [Gökhan dropped off a casserole], keep: [Gökhan dropped off a casserole]}
+- {say: [the puppy chewed my slipper], keep: [puppy chewed the resident's slipper]}
+- {say: [only the cleaner], keep: [cleaner]}
+- {say: [nothing really I was knitting], keep: [knitting]}
+- {say: [wached the football], keep: [wached|watched, football]}
+- {say: [fetched the ladder, ["What did you do with the ladder?", leaned it against the wall]], keep: [fetched the ladder, leaned, against the wall]}
+- {say: [ironing, ["What room were you in?", the utility room]], keep: [ironing, utility room]}
+- {say: [["What did you drink?", orange squash]], keep: [orange squash]}
+- {say: [["Were you holding anything?", "yep my walking stick"]], keep: [holding, walking stick]}
+- {say: [["Did someone fall?", "yeah, grandpa did but he's ok"]], keep: [grandpa, ok]}
+- {say: [["Did someone fall?", "No I was doing sit-ups"]], keep: [doing sit-ups], never: [fall, fell]}
+- {say: [Yusuf and I assembled the wardrobe], keep: [Yusuf and the resident assembled the wardrobe]}
+- {say: [we played Catan until midnight], keep: [played Catan until midnight]}
+- {say: [j'ai préparé le dîner], keep: [j'ai préparé le dîner]}
+- {say: [estaba limpiando el suelo], keep: [estaba limpiando el suelo]}
+- {say: [я уронил чашку], keep: [я уронил чашку]}
+- {say: [お茶を入れました], keep: [お茶を入れました]}
+- {say: [ik heb de hond uitgelaten], keep: [ik heb de hond uitgelaten]}
+- {say: [fried some halloumi], keep: [fried some halloumi]}
+- {say: [took 5mg of ramipril], keep: [took 5mg of ramipril]}
+- {say: [maybe the curtain moved], keep: [maybe, curtain moved]}
+- {say: ["had a shower not a bath"], keep: [had a shower], never: [bath]}
+- {say: [["What happened?", no idea], ["What were you doing there?", doing a crossword]], keep: [doing a crossword], never: [idea]}
+- {say: [couldn't find the torch so I used my phone], keep: [not find the torch, used, phone]}
+- {say: [Came in. Hung up my coat. Made a brew.], keep: [came in, hung up, coat, made a brew]}
+- {say: [he wandered into the hall, ["What happened next?", he sat on the stairs]], keep: [wandered into the hall, sat on the stairs]}
+- {say: [the electrician came to replace the fuse box], keep: [electrician came to replace the fuse box]}
+- {say: [sorting the mail, ["Were you sitting or standing?", Standing]], keep: [sorting the mail, standing], never: [sitting]}
+- {say: [baking, ["Was anyone else in the room?", "No"]], keep: [baking], never: [else]}
+- {say: [baking scones, ["Was anyone else in the room?", "yes Imogen"]], keep: [baking scones, Imogen]}
+- {say: [switched the hob off], keep: [switched the hob off]}
+- {say: [switched the fan on], keep: [switched the fan on]}
+- {say: ["not me, that was Oisín"], keep: [Oisín]}
+- {say: [all good. stubbed my toe on the bedpost], keep: [stubbed, toe on the bedpost]}
+- {say: [Grace arrived and I went upstairs], keep: [Grace arrived, resident went upstairs]}
+- {say: [helped Papa into his wheelchair], keep: [helped Papa into his wheelchair]}
+- {say: [the cat scratched me], keep: [cat scratched the resident]}
+- {say: [["Did you put anything away?", "👍🏽"]], keep: [put something away]}
+- {say: [["Did you eat or drink anything?", "yeah some hummus"]], keep: [hummus]}
+- {say: [was on FaceTime with Auntie Bea], keep: [FaceTime with Auntie Bea]}
+- {say: [unplugged the Roomba & emptied it], keep: [unplugged the Roomba, emptied it]}
+- {say: [repotting cactus], keep: [repotting, cactus]}
+- {say: [twins fighting over lego], keep: [twins, fighting over, lego]}
+- {say: [I lost my footing when I reached for the jar and landed on my hip], keep: [lost, footing, reached for the jar, landed on, hip]}
+- {say: [Tesco order], keep: [Tesco order]}
+- {say: ["wasn't sleeping, just resting my eyes"], keep: [resting, eyes], never: [sleeping]}
+- {say: [got in from the gym, ["What did you do afterwards?", "showered, changed, ordered a curry"]], keep: [gym, showered, changed, ordered a curry]}
+- {say: [["Did you pick anything up?", a screwdriver], ["What did you do next?", tightened the hinge]], keep: [picked up a screwdriver, tightened the hinge]}
+- {say: [Mum's dozing on the sofa], keep: [Mum, dozing on the sofa]}
+- {say: [refilled the humidifier thats it], keep: [refilled the humidifier]}
+- {say: [i was lookign for teh scissors], keep: [lookign|looking, scissors]}
+- {say: [Chased A Moth Out Of The Window], keep: [chased a moth out of the window]}
+- {say: ["🍝 made spaghetti for the kids!!!"], keep: [made spaghetti for the kids]}
+- {say: [my daughter practised her violin], keep: [daughter practised her violin]}
+- {say: [our lodger came back late], keep: [lodger came back late]}
+- {say: [a pigeon got in through the skylight], keep: [pigeon got in through the skylight]}
+- {say: [the smoke detector started beeping so I changed the battery], keep: [smoke detector started beeping, changed the battery]}
+- {say: [I'm lying down because my back is sore], keep: [lying down because, back is sore]}
+- {say: [I've lost my hearing aid], keep: [lost, hearing aid]}
+- {say: [meditating], keep: [meditating]}
+- {say: [praying], keep: [praying], never: [he, she, man, woman]}
+- {say: [changed a nappy], keep: [changed a nappy], never: [he, she, man, woman]}
+- {say: [shaved], keep: [shaved], never: [he, his, man]}
+- {say: [did my makeup], keep: [makeup], never: [she, her, woman]}
+- {say: [Alex tidied the toys, ["What did they do next?", read a story]], keep: [Alex tidied the toys, read a story], never: [he, she]}
+- {say: [came in for my wallet, ["Did you do anything else in the room?", "no"], ["Did you leave the room at the end?", "yes"]], keep: [came in for, wallet, left the room]}
+- {say: [stretching, ["Were you holding anything?", "not sure"], ["Did you eat or drink anything?", "no"]], keep: [stretching], never: [holding, ate, drank]}
+- {say: [unloaded the dryer, ["Did you put anything away?", "maybe"]], keep: [unloaded the dryer], never: [away]}
+- {say: [["Did you take your tablets?", "I did"]], keep: [took, tablets]}
+- {say: [had breakfast, ["Did you take your tablets?", "I didn't"]], keep: [had breakfast], never: [tablets]}
+- {say: [["Was the gate locked?", "yes"]], keep: [gate was locked]}
+- {say: [["Where did you go?", the allotment]], keep: [went to the allotment]}
+- {say: [left, ["Where did you go?", to pick up Mateo from nursery]], keep: [left, pick up Mateo from nursery]}
+- {say: [playing darts, ["How many people were there?", Three]], keep: [playing darts, three]}
+- {say: [Łukasz borrowed the drill], keep: [Łukasz borrowed the drill]}
+- {say: [Mrs O'Neill popped round for a chat], keep: [Mrs O'Neill popped round for a chat]}
+- {say: [Mary-Jane brushed Mr Whiskers], keep: [Mary-Jane brushed Mr Whiskers]}
+- {say: [paid the window cleaner £15], keep: [paid the window cleaner £15]}
+- {say: [set the thermostat to 19.5], keep: [set the thermostat to 19.5]}
+- {say: [got up at 4am to let the cat out], keep: [got up at 4am to let the cat out]}
+- {say: [the toddler pulled the tablecloth off and a glass smashed], keep: [toddler pulled the tablecloth off, glass smashed]}
+- {say: [I walked in without my frame], keep: [walked in]}
+- {say: [never left the bed, ["What were you doing there?", scrolling on my phone]], keep: [scrolling on, phone], never: [left]}
+- {say: ["no one fell, the coat rack tipped over"], keep: [coat rack tipped over], never: [fell]}
+- {say: [the dishwasher wouldn't start], keep: [dishwasher would not start|wouldn't start]}
+- {say: [I was pushed by the dog], keep: [resident was pushed by the dog]}
+- {say: [ummm think I was charging my vape], keep: [charging, vape], never: [ummm]}
+- {say: ["sorry, knocked the camera while dusting"], keep: [knocked the camera while, dusting]}
+- {say: ["  wrapped a present   for Dev  "], keep: [wrapped a present for Dev]}
+- {say: [I’m defrosting the freezer], keep: [defrosting the freezer]}
+- {say: [carer visit], keep: [carer visit]}
+- {say: [physio exercises on the mat], keep: [physio exercises on the mat]}
+- {say: [opened the parcel, ["What did you do after opening the parcel?", tried on the boots], ["Was there anything else?", "no thats everything"]], keep: [opened the parcel, tried on the boots]}
+- {say: ["Put the baby down, turned on the monitor and crept out"], keep: [put the baby down, turned on the monitor, crept out]}
+- {say: [my son and his friend were wrestling, ["How did it end?", they knocked over the lamp]], keep: [son and his friend were wrestling, knocked over the lamp]}
+- {say: ["I came down because I heard a bang, checked the back door, found the mop had fallen over and went back up to bed"], keep: [came down, heard a bang, checked the back door, mop had fallen over, went back up to bed]}
+- {say: [she is eating her lunch], keep: [eating her lunch]}
+- {say: [Pip threw up on the rug, ["What happened next?", I cleaned it up]], keep: [Pip threw up on the rug, resident cleaned it up]}
+- {say: [["Did someone fall?", "sí"]], keep: [sí]}
