@@ -13,7 +13,9 @@ from unseen_export.tracing import trace
 
 
 class DescriberLike(Protocol):
-    def encode(self, prompt: Tensor, padding: Tensor | None = None) -> list[Tensor]: ...
+    def encode(
+        self, prompt: Tensor, padding: Tensor | None = None
+    ) -> tuple[list[Tensor], Tensor]: ...
 
     def decode(
         self,
@@ -30,7 +32,8 @@ class Encoder(nn.Module):
         self.network = network
 
     def forward(self, prompt: Tensor) -> tuple[Tensor, ...]:
-        return tuple(self.network.encode(prompt))
+        memory, worth = self.network.encode(prompt)
+        return *memory, worth.sigmoid()
 
 
 class DecoderStep(nn.Module):
@@ -54,11 +57,10 @@ def trace_describer(network: DescriberLike, part: DescriberPart) -> dict[Graph, 
     memory = memory_names(part.layers)
     past, new = (cache_names(part.layers, prefix) for prefix in ("past", "new"))
     memory_axes = {name: {2: "prompt_length"} for name in memory}
-    encoder = trace(
-        Encoder(network), {"prompt": prompt}, memory, {"prompt": {1: "prompt_length"}} | memory_axes
-    )
+    axes = memory_axes | {name: {1: "prompt_length"} for name in ("prompt", "worth")}
+    encoder = trace(Encoder(network), {"prompt": prompt}, [*memory, "worth"], axes)
     inputs = {"tokens": torch.ones(2, 1, dtype=torch.long), "parents": torch.tensor([1, 0])}
-    inputs |= dict(zip(memory, network.encode(prompt), strict=True))
+    inputs |= dict(zip(memory, network.encode(prompt)[0], strict=True))
     inputs |= {name: torch.zeros(3, part.heads, 5, part.head_channels) for name in past}
     axes = memory_axes | {"tokens": {0: "beams"}, "parents": {0: "beams"}}
     axes |= {name: {0: "past_beams", 2: "past_length"} for name in past}

@@ -40,7 +40,8 @@ def token_disagreement(
     """
     length = min(map(len, sentences))
     tokens = torch.tensor([[START, *sentence[:length]] for sentence in sentences])
-    by_column, _ = network.decode(tokens, network.encode(torch.tensor([list(prompt)] * 2)))
+    memory, _ = network.encode(torch.tensor([list(prompt)] * 2))
+    by_column, _ = network.decode(tokens, memory)
     columns = torch.tensor([*range(part.written_tokens), *prompt])
     expected = torch.zeros(2, length + 1, part.tokens).index_add(2, columns, by_column).numpy()
     decoding = CachedDecoding(encoder, decoder, part, prompt)

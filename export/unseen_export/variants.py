@@ -14,7 +14,7 @@ PREFIX = "network."  # every traced module holds its network under this name
 # T5's feed-forward layers put huge values in a few tokens, and its last norm in a few channels.
 # With one 8-bit scale for a whole tensor, a quarter of the probability moves to other words.
 _SCALED_BY_TOKEN = ("feed_forward.expand.weight", "feed_forward.reduce.weight")
-_KEPT_FLOAT = ("write.weight", "pointer_query.weight")
+_KEPT_FLOAT = ("write.weight", "pointer_query.weight", "worth.weight")
 
 
 def variant_of(

@@ -22,7 +22,7 @@ def test_the_describer_is_t5_until_it_points(tiny_t5):
     ours = from_t5(str(tiny_t5), range(500), 500, [0, 1], [0, 1], 0.0).eval()
     prompt, tokens = torch.randint(3, 500, (2, 150)), torch.randint(3, 500, (2, 20))
     theirs = T5ForConditionalGeneration.from_pretrained(tiny_t5)(prompt, decoder_input_ids=tokens)
-    written = ours.decode(tokens, ours.encode(prompt))[0][..., :500]
+    written = ours.decode(tokens, ours.encode(prompt)[0])[0][..., :500]
     written /= written.sum(-1, keepdim=True)
     torch.testing.assert_close(written, theirs.logits[..., :500].softmax(-1), atol=3e-3, rtol=0)
 
@@ -31,8 +31,8 @@ def test_the_describer_is_t5_until_it_points(tiny_t5):
 def test_padding_changes_nothing(tiny_t5):
     network = from_t5(str(tiny_t5), range(500), 100, [0], [0], 0.0).eval()
     prompt, target = torch.tensor([[400, 7, 9, 1]]), torch.tensor([[7, 400, 1]])
-    padded = network(*(torch.nn.functional.pad(t, (0, 5)) for t in (prompt, target)))
-    torch.testing.assert_close(padded[:, :3], network(prompt, target))
+    padded, worth = network(*(torch.nn.functional.pad(t, (0, 5)) for t in (prompt, target)))
+    torch.testing.assert_close((padded[:, :3], worth[:, :4]), network(prompt, target))
     assert padded[0, 1] > 0, "a token outside the written ones can be copied"
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from unseen.qbot.evidence import Heard, Listener, content
+from unseen.qbot.grounding import Grounding
 from unseen.qbot.messages import Description, Relation, Turn
 from unseen.qbot.parsing import parse
 from unseen.qbot.passages import RETELL, Passage, choose_task, fits, pack
@@ -14,6 +15,7 @@ from unseen.qbot.search import Decoding, search
 from unseen.qbot.summary import Summary
 from unseen.qbot.vocabulary import END, Vocabulary
 from unseen.qbot.words import Word, join_words, split_words
+from unseen.qbot.worth import facts_by_token, worth_by_fact
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.wording import seen_sentence
 
@@ -88,8 +90,14 @@ class Describer:
     def _write(self, passage: Passage) -> tuple[Word, ...] | None:
         if not fits(passage, self._vocabulary):
             return None
-        grounding = (Retelling if passage.task == RETELL else Summary)(passage, self._lexicon)
-        decoding = self._read([*self._vocabulary.encode(passage.prompt()), END])
+        prompt = passage.prompt()
+        decoding = self._read([*self._vocabulary.encode(prompt), END])
+        grounding: Grounding
+        if passage.task == RETELL:
+            grounding = Retelling(passage, self._lexicon)
+        else:
+            facts = facts_by_token(prompt, self._vocabulary, self._lexicon)
+            grounding = Summary(passage, self._lexicon, worth_by_fact(facts, decoding.worth))
         sentence = search(decoding, grounding, self._vocabulary)
         if sentence is None:
             return None

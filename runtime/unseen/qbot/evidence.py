@@ -25,7 +25,7 @@ from unseen.qbot.words import (
     word_set,
 )
 
-_EMPTY_WORDS = FUNCTION_WORDS | word_set("happen happens happened happening ever worth noting")
+EMPTY_WORDS = FUNCTION_WORDS | word_set("happen happens happened happening ever worth noting")
 _WHEREABOUTS = word_set("in out up down away back inside outside")
 _OPEN_ENDED = word_set("anything anyone anybody something someone")
 
@@ -68,7 +68,7 @@ class Heard:
 
 
 def content(words: Sequence[Word]) -> list[str]:
-    return [word.text for word in words if word.text not in _EMPTY_WORDS]
+    return [word.text for word in words if word.text not in EMPTY_WORDS]
 
 
 class Listener:

@@ -22,6 +22,7 @@ class CachedDecoding:
         self._decoder, self._tokens = decoder, part.tokens
         ids = np.array(prompt, np.int64)
         self._inputs = dict(encoder.run({"prompt": ids[None]}))
+        self.worth: NDArray[np.float32] = self._inputs.pop("worth")[0]
         names = (cache_names(part.layers, prefix) for prefix in ("past", "new"))
         self._new_names = dict(zip(*names, strict=True))
         empty = np.zeros((1, part.heads, 0, part.head_channels), np.float32)

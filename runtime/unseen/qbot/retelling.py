@@ -14,6 +14,7 @@ from unseen.qbot.passages import Passage
 from unseen.qbot.words import (
     ARTICLES,
     BE,
+    DETERMINERS,
     FIRST_PERSON,
     FUNCTION_WORDS,
     QUESTION_WORDS,
@@ -47,6 +48,7 @@ _CALLS_FOR = {
     "before": "earlier",
     "they": "they",
 }
+_VAGUE = word_set("else anything something")
 _FRAGMENT_NEEDS = {"where": "in to from", "room": "in", "people": "person", "or": "had"}
 
 
@@ -115,27 +117,33 @@ class Retelling:
             return
         asked = texts(statement.question)
         compulsory = statement.affirms and not ({"or", "anyone"} & set(asked) and statement.clauses)
-        for word in statement.question:
+        for before, word in zip(["", *asked], statement.question, strict=False):
             self._glue |= _as_spelled(_FRAGMENT_NEEDS.get(word.text, "").split())
             if word.text in QUESTION_WORDS or word.text.startswith("happen"):
                 continue
-            forms = _as_spelled(self._lexicon.forms(word.text)) | {word.text: word.typed}
+            forms = {word.text: word.typed}
+            if before not in DETERMINERS:  # a verb may change its tense, but no noun its number
+                forms = _as_spelled(self._lexicon.verb(word.text) or ()) | forms
             if word.text in _THIRD_PERSON:
                 forms = _as_spelled(_THIRD_PERSON[word.text].split())
             is_fact = word.text not in FUNCTION_WORDS - word_set("on off out down up or")
-            if compulsory and (is_fact or (word.text == "else" and not statement.clauses)):
+            if compulsory and (is_fact or (word.text in _VAGUE and not statement.clauses)):
                 self._slots.append(_Slot(forms))
             else:
                 self._glue |= forms
 
     def _answer_slot(self, word: Word, index: int, earlier: list[Word]) -> _Slot:
         optional = word.text in ARTICLES | word_set(". , and")
-        if word.text in SUBJECTS and (actions := parse(earlier, self._lexicon)):
+        actions = parse(earlier, self._lexicon) if word.text in SUBJECTS | FIRST_PERSON else []
+        subject = texts(actions[-1].who) if actions else None
+        if word.text in SUBJECTS:
             # A subject may be left out only where it is the same as the one before.
-            same = [[word.text], []] if word.text == "i" else [[word.text]]
-            optional = texts(actions[-1].who) in same
+            optional = subject == [word.text] or (word.text == "i" and subject == [])
         if word.text in FIRST_PERSON:
-            return _Slot(_as_spelled(_THIRD_PERSON[word.text].split()), optional)
+            forms = _THIRD_PERSON[word.text].split()
+            # After another subject, "the puppy chewed their slipper" would be the puppy's.
+            is_clear = subject == [] or not {"i", "we", "me"}.isdisjoint(subject or ())
+            return _Slot(_as_spelled(forms if is_clear else forms[:1]), optional)
         if word.text in BE:
             return _Slot(_as_spelled(("was", "were") if word.text[0] == "w" else ("is", "are")))
         spellings = {word.text: word.typed}

@@ -1,7 +1,7 @@
 """Grounding for a commentary: the answers' words in any tense, and grammar that states no fact."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from unseen.qbot.grounding import Draft, is_malformed
 from unseen.qbot.lexicon import Lexicon
@@ -22,7 +22,9 @@ from unseen.qbot.words import (
     word_set,
 )
 
-WORD_REWARD, FACT_REWARD = 0.9, 0.9  # tuned on the validation dialogs
+# Tuned on the validation dialogs.
+WORD_REWARD, FACT_REWARD = 0.9, 0.9
+WORTH_REWARD, PAIR_REWARD = 0.0, 0.0
 USUAL_LENGTH, _LONGEST = 26, 48  # words; nothing is rewarded past the first
 
 _GLUE = word_set(
@@ -43,7 +45,8 @@ _OPENS_A_PHRASE = PUNCTUATION | CONJUNCTIONS | PREPOSITIONS | _ACTORS
 
 
 class Summary:
-    def __init__(self, passage: Passage, lexicon: Lexicon) -> None:
+    def __init__(self, passage: Passage, lexicon: Lexicon, worth: Mapping[str, float]) -> None:
+        self._worth = worth
         self._spellings = {word: word for word in _GLUE}
         self._lemmas: dict[str, str] = {}
         self._mentions: Counter[str] = Counter()
@@ -79,7 +82,9 @@ class Summary:
             uses = sum(self._lemmas.get(text) == lemma for text in said)
             if uses >= min(2, self._mentions[lemma]) or not self._belongs(word, said):
                 return None
-            reward += 0 if uses else FACT_REWARD
+            reward += 0 if uses else FACT_REWARD + WORTH_REWARD * self._worth.get(lemma, 0)
+            previous = next(filter(None, map(self._lemmas.get, reversed(said))), "")
+            reward += PAIR_REWARD * self._worth.get(f"{previous} {lemma}", 0)
         words = (*draft.words, Word(word, self._spellings[word]))
         return Draft(words, draft.reward + reward * (len(said) < USUAL_LENGTH))
 

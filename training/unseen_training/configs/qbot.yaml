@@ -12,12 +12,12 @@ accounts: 16000                    # examples made up in the way that residents 
 mean_questions: 7                  # early stopping is set to give this mean on the validation set
 
 bfloat16: yes                      # used only where the hardware has it
-steps: 1800
+steps: 1400
 warmup_steps: 60
 batch_size: 12                     # commentaries, on each rank
 accounts_per_batch: 6
 learning_rate: 4.0e-3              # relative to the size of each weight
 weight_decay: 0.0
-averaged_steps: 400                # the model that is kept is a running mean of about so many
+averaged_steps: 300                # the model that is kept is a running mean of about so many
 validate_every: 200
 patience: 4                        # stop after this many validations with no gain

@@ -18,6 +18,7 @@ from unseen.qbot.retelling import Retelling
 from unseen.qbot.summary import Summary
 from unseen.qbot.vocabulary import Vocabulary
 from unseen.qbot.words import CONJUNCTIONS, FUNCTION_WORDS, PUNCTUATION, plain, split_words, texts
+from unseen.qbot.worth import facts_by_token
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.reading import FURNITURE, ROOMS
 from unseen_training.data.avsd import Recording
@@ -37,6 +38,8 @@ _OTHER_GENDER = {
 class Example(NamedTuple):
     prompt: list[str]
     target: list[str]
+    worth: Sequence[tuple[int, float, float]] = ()
+    """A token of the prompt, and what its two facts weigh in the uncut reference."""
 
 
 def turns_of(pairs: Sequence[tuple[str, str]]) -> list[Turn]:
@@ -92,16 +95,20 @@ class Commentaries:
             return None
         target = texts(split_words(reference.rstrip(" .") + "."))
         if task != WHOLE_SUMMARY:
-            allowed = set(Summary(passages[0], self._listener.lexicon).words())
+            allowed = set(Summary(passages[0], self._listener.lexicon, {}).words())
             target = self._pruner.prune(target, allowed)
         if len(content([plain(text) for text in target])) < 3 or len(target) > 60:
             return None
-        return Example(replace(passages[0], task=task).prompt(), target)
+        prompt = replace(passages[0], task=task).prompt()
+        weights = self._rehearsal.weights.of(reference)
+        facts = facts_by_token(prompt, self._vocabulary, self._listener.lexicon)
+        worth = [(at, weights.get(a, 0.0), weights.get(b, 0.0)) for at, (a, b) in facts.items()]
+        return Example(prompt, target, worth)
 
     def _heard(
         self, recording: Recording, task: str, policy: Policy, rng: random.Random
     ) -> Sequence[Turn]:
-        way = rng.choices(["recorded", "answers", "asked"], [2, 3.5, 4.5])[0]
+        way = rng.choices(["recorded", "answers", "asked"], [1, 3, 6])[0]
         if way == "asked":
             return self._rehearsal.dialog(
                 recording, policy, rng.choice([3, 5, 7, 10, 10]), 0.15, rng

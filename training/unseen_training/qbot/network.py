@@ -87,11 +87,16 @@ class DescriberNetwork(nn.Module):
         self.pointer_key = nn.Linear(shape.channels, _POINTER_CHANNELS)
         self.pointer_query = nn.Linear(shape.channels, _POINTER_CHANNELS)
         self.pointer_gate = nn.Linear(shape.channels, 1)
+        self.worth = nn.Linear(shape.channels, 2)
+        nn.init.constant_(self.worth.bias, -2.5)  # most facts are in no summary
         for projection in (self.pointer_key, self.pointer_query):
             nn.init.normal_(projection.weight, std=0.2)
 
-    def encode(self, prompt: Tensor, padding: Tensor | None = None) -> list[Tensor]:
-        """The memory: each decoder layer's keys and values, then the pointer's keys."""
+    def encode(self, prompt: Tensor, padding: Tensor | None = None) -> tuple[list[Tensor], Tensor]:
+        """The memory, and the logits [batch, token, 2] of what each token's facts are worth.
+
+        The memory is each decoder layer's keys and values, then the pointer's keys.
+        """
         positions = torch.arange(prompt.shape[1], device=prompt.device)
         bias = self.encoder_bias(positions, positions)
         bias = bias if padding is None else bias + padding
@@ -103,7 +108,8 @@ class DescriberNetwork(nn.Module):
         for layer in self.decoder:
             assert isinstance(layer, DecoderLayer)
             memory += layer.cross.split_heads(layer.memory(states))
-        return [*memory, self.pointer_key(states).transpose(1, 2) / _POINTER_CHANNELS**0.5]
+        memory.append(self.pointer_key(states).transpose(1, 2) / _POINTER_CHANNELS**0.5)
+        return memory, self.worth(states).float()
 
     def decode(
         self,
@@ -131,14 +137,15 @@ class DescriberNetwork(nn.Module):
         written = self.write(states).float().softmax(-1)
         return torch.cat([(1 - copies) * written, copies * pointing.softmax(-1)], -1), cache
 
-    def forward(self, prompts: Tensor, targets: Tensor) -> Tensor:
-        """The probability [batch, position] of each target token. Both are padded with 0."""
+    def forward(self, prompts: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+        """Each target token's probability, and the worth logits. Both inputs are padded with 0."""
         padding = _MASKED * (prompts == 0)[:, None, None, :]
         shifted = torch.cat([torch.zeros_like(targets[:, :1]), targets[:, :-1]], 1)
-        probabilities, _ = self.decode(shifted, self.encode(prompts, padding), padding)
+        memory, worth = self.encode(prompts, padding)
+        probabilities, _ = self.decode(shifted, memory, padding)
         written = torch.arange(self.shape.written_tokens, device=prompts.device)
         columns = torch.cat([written.expand(len(prompts), -1), prompts], 1)
-        return (probabilities * (columns[:, None, :] == targets[..., None])).sum(-1)
+        return (probabilities * (columns[:, None, :] == targets[..., None])).sum(-1), worth
 
 
 def from_t5(

@@ -2,23 +2,22 @@
 
 import math
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 import torch
 from torch import nn
 
 from unseen.qbot.bank import Bank
-from unseen.qbot.evidence import Listener, content
+from unseen.qbot.evidence import Listener
 from unseen.qbot.messages import MAX_QUESTIONS, Turn
 from unseen.qbot.policy import Policy, PolicyWeights, candidate_features, situation_features
 from unseen.qbot.situation import Candidate, Situation
-from unseen.qbot.words import Word, split_words
 from unseen_training.data.avsd import Recording
 from unseen_training.evaluation.replay import Matcher, ReplayedResident
 from unseen_training.loop import with_progress
+from unseen_training.qbot.facts import FactWeights
 
 _HIDDEN = 32
 _EPOCHS = 5
@@ -34,8 +33,7 @@ class Rehearsal:
         self._bank, self._listener = bank, listener
         self._matcher = Matcher()
         self._matcher.prepare(turn.question for r in recordings for turn in r.dialog)
-        counts = Counter(f for r in recordings for f in self._facts(split_words(r.summary)))
-        self._rarity = {fact: math.log((len(recordings) + 1) / n) for fact, n in counts.items()}
+        self.weights = FactWeights(recordings, listener.lexicon)
 
     def play(
         self, recording: Recording, policy: Policy | None, explore: float, rng: random.Random
@@ -63,28 +61,23 @@ class Rehearsal:
 
     def rows(self, recording: Recording, policy: Policy | None, rng: random.Random) -> list[Row]:
         """The replay can tell what every question would have added, not only the one asked."""
-        wanted = {f: self._rarity.get(f, 0.0) for f in self._facts(split_words(recording.summary))}
-        total = sum(wanted.values()) + 5  # so that a three-word summary is no jackpot
+        wanted = self.weights.of(recording.summary)
+        total = math.fsum(wanted.values()) + 0.6  # so that a three-word summary is no jackpot
         rows = []
         for situation, candidates, resident in self.play(recording, policy, 0.25, rng):
             if not candidates:
                 break
             have = set().union(
-                *(self._facts(h.statement.sources) for h in situation.heard if h.statement)
+                *(self.weights.facts(h.statement.sources) for h in situation.heard if h.statement)
             )
             shared = situation_features(situation)
             answers = resident.would_answer([c.question.text for c in candidates])
             for candidate, answer in zip(candidates, answers, strict=True):
                 statement = self._listener.hear(Turn(candidate.question, answer)).statement
-                new = self._facts(statement.sources) - have if statement else set()
+                new = self.weights.facts(statement.sources) - have if statement else set()
                 gain = math.fsum(wanted.get(fact, 0.0) for fact in new) / total
                 rows.append((shared | candidate_features(candidate), gain))
         return rows
-
-    def _facts(self, words: Sequence[Word]) -> set[str]:
-        """Content words, and neighbouring pairs of them."""
-        lemmas = [self._listener.lexicon.lemma(text) for text in content(words)]
-        return {*lemmas, *map(" ".join, pairwise(lemmas))}
 
 
 def fit_policy(

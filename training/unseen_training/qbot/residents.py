@@ -156,6 +156,7 @@ class Residents:
         own = self._rng.choice(["her", "his"])
         name, relative, other = self._name(), self._pick("relatives"), self._pick("others")
         own = {"he": "his", "she": "her"}.get(other, own)
+        friend, pair = self._name(), f"{relative} and {own} {self._pick('relatives')}"
         actors = {
             Actor(name, name, own): 6,
             Actor(f"my {relative}", f"{_RESIDENT} 's {relative}", own): 5,
@@ -165,6 +166,8 @@ class Residents:
             Actor("we", f"{_RESIDENT} and others", "our", True): 1.5,
             Actor(f"{name} and I", f"{name} and {_RESIDENT}", "our", True): 0.6,
             Actor(f"me and {name}", f"{_RESIDENT} and {name}", "our", True): 0.6,
+            Actor(f"{name} and {friend}", f"{name} and {friend}", "their", True): 0.6,
+            Actor(f"my {pair}", f"{_RESIDENT} 's {pair}", "their", True): 0.6,
             Actor("the kids", "the kids", "their", True): 0.6,
         }
         if self._chance(0.04):
@@ -337,6 +340,7 @@ class Residents:
             for name in ("objects", "foods", "chores", "rooms", "stores")
         )
         other = self._someone_else()
+        they_were = "were" if other.plural else "was"
         yes, the = self._rng.choice(["", "yes, ", "yes "]), self._rng.choice(["", "the "])
         in_the, to_the, from_the = (
             self._rng.choice([the, f"{w} the "]) for w in ("in", "to", "from")
@@ -360,7 +364,12 @@ class Residents:
             (f"Were {you} looking at anything?", yes + thing, told, f"{was} looking at {thing}"),
             (f"What were {you} doing at the beginning?", chore, told, f"{was} doing {chore}"),
             (f"What were {you} doing there?", chore, told, f"{was} doing {chore}"),
-            ("Was anyone else in the room?", yes + other.typed, other.told, "was in the room"),
+            (
+                "Was anyone else in the room?",
+                yes + other.typed,
+                other.told,
+                f"{they_were} in the room",
+            ),
             (f"Did {you} eat or drink anything?", yes + food, told, f"had {food}"),
             (f"What did {you} {self._rng.choice(['eat', 'have'])}?", food, told, None),
             (f"What did {you} {verb.base}?", thing, told, f"{verb.past} {thing}"),
@@ -380,7 +389,7 @@ class Residents:
             ("How many people were there?", count, f"{count} people", "were there"),
             ("How many people were there?", "one", "one person", "was there"),
             ("How many people were there?", "me", _RESIDENT, "was there"),
-            ("Was anyone else there?", yes + other.typed, other.told, "was there"),
+            ("Was anyone else there?", yes + other.typed, other.told, f"{they_were} there"),
             ("What happened?", self._rng.choice([other.typed, food, chore, "me"]), "it", None),
             ("What was going on?", self._rng.choice([other.typed, food, chore]), "it", None),
             *[(f"What room were {you} in?", in_the + room, told, f"{was} in the {room}")] * 3,

@@ -14,6 +14,7 @@ import yaml
 from accelerate import Accelerator
 from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from unseen.qbot.bank import Bank
 from unseen.qbot.evidence import Listener
@@ -38,8 +39,10 @@ from unseen_training.qbot.word_lists import build_word_lists, cut_vocabulary
 
 QUESTIONS = Path(__file__).with_name("questions.yaml")
 _PAD_TO = 8  # few distinct shapes keep the CPU's bfloat16 kernels cached
+_WORTH_WEIGHT = 4.0  # against the loss of a written token
+_UNLABELLED = -1.0
 
-Tokens = tuple[list[int], list[int]]
+Tokens = tuple[list[int], list[int], list[tuple[int, float, float]]]
 
 
 class QBotConfig(LoopConfig):
@@ -60,12 +63,15 @@ class Objective(nn.Module):
         self.network = network
 
     def forward(self, *batches: Tensor) -> Tensor:
-        """Loss per token over pairs of prompts and targets."""
-        losses = [
-            -torch.log(self.network(prompts, targets) + 1e-9)[targets != 0]
-            for prompts, targets in zip(batches[::2], batches[1::2], strict=True)
-        ]
-        return torch.cat(losses).mean()
+        """The loss over several batches, each of prompts, targets and worths."""
+        writing, weighing = [], []
+        for start in range(0, len(batches), 3):
+            prompts, targets, worth = batches[start : start + 3]
+            probabilities, logits = self.network(prompts, targets)
+            writing.append(-torch.log(probabilities + 1e-9)[targets != 0])
+            losses = F.binary_cross_entropy_with_logits(logits, worth, reduction="none")
+            weighing.append(losses[worth != _UNLABELLED])
+        return torch.cat(writing).mean() + _WORTH_WEIGHT * torch.cat(weighing).mean()
 
 
 class QBotTask:
@@ -113,7 +119,7 @@ class QBotTask:
         return tuple(tensors)
 
     def validate(self) -> float:
-        """Minus the loss per token on the validation dialogs."""
+        """Minus the loss on the validation dialogs."""
         examples = self._text["validation"]
         batches = (_padded(examples[i : i + 16]) for i in range(0, len(examples), 16))
         return -float(self.objective(*(part.to(self._device) for b in batches for part in b)))
@@ -184,16 +190,21 @@ def _count(lines: Iterable[str]) -> Counter[str]:
 
 
 def _encoded(examples: Iterable[Example], vocabulary: Vocabulary) -> list[Tokens]:
-    pairs = [
-        ([*vocabulary.encode(prompt), END], [*vocabulary.encode(target), END])
-        for prompt, target in examples
+    encoded = [
+        ([*vocabulary.encode(prompt), END], [*vocabulary.encode(target), END], list(worth))
+        for prompt, target, worth in examples
     ]
-    return sorted(pairs, key=lambda pair: len(pair[0]))
+    return sorted(encoded, key=lambda example: len(example[0]))
 
 
 def _padded(examples: Sequence[Tokens]) -> list[Tensor]:
+    *token_rows, labels = zip(*examples, strict=True)
     tensors = []
-    for rows in zip(*examples, strict=True):
+    for rows in token_rows:
         length = -(-max(map(len, rows)) // _PAD_TO) * _PAD_TO
         tensors.append(torch.tensor([row + [0] * (length - len(row)) for row in rows]))
-    return tensors
+    worth = np.full((*tensors[0].shape, 2), _UNLABELLED, np.float32)
+    for row, labelled in zip(worth, labels, strict=True):
+        for token, *values in labelled:
+            row[token] = values
+    return [*tensors, torch.from_numpy(worth)]
