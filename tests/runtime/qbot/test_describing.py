@@ -33,6 +33,8 @@ def fall(room):
         ([(WHAT, "Will shut the window at -5°C")], "Will shut the window at -5°C."),
         ([("Did you take your pills?", "yes took them")], "The resident took their pills."),
         ([("What did you eat?", "toast")], "The resident ate toast."),
+        ([("Did you pick anything up?", "yes")], "The resident picked something up."),
+        ([(WHAT, "the puppy chewed my slipper")], "The puppy chewed the resident's slipper."),
         ([(WHAT, "I read"), ("Did you leave the room?", "no")], "The resident read."),
         ([(WHAT, "I fell and couldn't get up")], "The resident fell and could not get up."),
         ([(WHAT, "Ich habe Tee gemacht")], 'The resident said: "Ich habe Tee gemacht".'),
