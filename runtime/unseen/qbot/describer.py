@@ -63,12 +63,12 @@ class Describer:
             quoted += [s.turn for s in statements if must_quote(s, self._lexicon)]
             statements = [s for s in statements if s.turn not in quoted]
         waiting = pack(task, statements, scene, self._vocabulary)
-        parts: list[str] = []
+        written: list[tuple[Turn, str]] = []
         sentences: list[Sequence[Word]] = []
         while waiting:
             passage = waiting.pop(0)
             if words := self._write(passage):
-                parts.append(join_words(word.typed for word in words))
+                written.append((passage.statements[0].turn, join_words(w.typed for w in words)))
                 sentences.append(
                     words[len(passage.seen_words()) if passage.task == RETELL else 0 :]
                 )
@@ -80,11 +80,15 @@ class Describer:
                 ]
             else:
                 quoted.append(passage.statements[0].turn)
-        if not parts and any(h.reading.nobody for h in heard):
+        parts = []
+        if not written and any(h.reading.nobody for h in heard):
             parts.append(NOBODY)
-        elif not parts and scene:
+        elif not written and scene:
             parts.append(seen_sentence(scene))
-        parts += [quote(turn) for turn in dict.fromkeys(turns) if turn in quoted]
+        # In the order of the answers, as a later one may refer to a quoted one.
+        for turn in dict.fromkeys(turns):
+            parts += [text for opening, text in written if opening == turn]
+            parts += [quote(turn)] if turn in quoted else []
         return " ".join(parts) or NOTHING_KNOWN, sentences
 
     def _write(self, passage: Passage) -> tuple[Word, ...] | None:

@@ -191,4 +191,4 @@ def _tells_anyway(answer: list[Word], asked: list[str]) -> bool:
     """Answers such as "me" or "I was out" tell something with no content word."""
     said = texts(answer)
     is_whereabouts = not _WHEREABOUTS.isdisjoint(said[-1:]) and (len(said) > 2 or "where" in asked)
-    return "me" in said or is_whereabouts
+    return "me" in said or "us" in said or is_whereabouts

@@ -20,8 +20,11 @@ PLACES = word_set(
 )
 _SEATS = frozenset(FURNITURE) | word_set("couch floor ground stool bench")
 _ONLOOKER = word_set("video clip scene man woman guy lady person appears seems")
+_FAMILY = word_set(
+    "mum mom mummy mommy dad daddy grandma grandpa grandad granny gran nan nana hubby auntie uncle"
+)
 _OBSERVING = re.compile(r"\bi (can |do |would )?(see|hear|think|believe|guess|say|assume|tell)\b")
-_FEW_FACTS = 5  # content words; so few need no summary
+_FEW_FACTS = 2  # content words; so few need no summary
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,9 @@ def choose_task(statements: Sequence[Statement], lexicon: Lexicon) -> str:
     """An account of what happened is retold whole; an onlooker's commentary is summarised."""
     answers = [word for statement in statements for word in statement.answer]
     if len(content(answers)) <= _FEW_FACTS:
+        return RETELL
+    # Only someone who lives there knows what people are called.
+    if any(w.text in _FAMILY or (w.typed.istitle() and not lexicon.knows(w.text)) for w in answers):
         return RETELL
     said = _OBSERVING.sub("", " ".join(texts(answers))).split()
     commentary = account = 0.0

@@ -29,6 +29,9 @@ def must_quote(statement: Statement, lexicon: Lexicon) -> bool:
         return True
     if statement.affirms or not said:
         return False
+    # "Just me" names who, and nothing that they did.
+    if set(said) <= FUNCTION_WORDS - AUXILIARIES and FIRST_PERSON & set(said):
+        return True
     # "Done the dishes" lacks a word that the model would have to guess, and "but Tom did" leans
     # on a clause that was denied.
     is_participle = lexicon.is_form(said[0], "participle")

@@ -1,5 +1,6 @@
 """Grounding for a commentary: the answers' words in any tense, and grammar that states no fact."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -16,6 +17,7 @@ from unseen.qbot.words import (
     PREPOSITIONS,
     PRONOUNS,
     PUNCTUATION,
+    SUBJECTS,
     Word,
     plain,
     texts,
@@ -23,8 +25,8 @@ from unseen.qbot.words import (
 )
 
 # Tuned on the validation dialogs.
-WORD_REWARD, FACT_REWARD = 0.9, 0.9
-WORTH_REWARD, PAIR_REWARD = 0.0, 0.0
+WORD_REWARD, FACT_REWARD = 0.9, 1.1
+WORTH_REWARD, PAIR_REWARD = 1.5, 2.0
 USUAL_LENGTH, _LONGEST = 26, 48  # words; nothing is rewarded past the first
 
 _GLUE = word_set(
@@ -42,6 +44,9 @@ _NOT_ADULTS = word_set("boy girl kid child baby teen teenager son daughter dog c
 _ACTORS = word_set("man woman boy girl guy lady person people male female gentleman kid teenager")
 _SETTINGS = PLACES | {"room"}
 _OPENS_A_PHRASE = PUNCTUATION | CONJUNCTIONS | PREPOSITIONS | _ACTORS
+_BEFORE_A_VERB = SUBJECTS | _ACTORS | word_set("to then someone who")
+_TAKES = word_set("take takes took taking give gives gave giving")  # "takes a sip" is "sips"
+_VOWEL_SOUND = re.compile(r"[aei]|o(?!ne)|u(?!s[eu]|ni|t[ei])|hour|8")
 
 
 class Summary:
@@ -54,10 +59,13 @@ class Summary:
         self._free = _SETTINGS | set(passage.seen_words())
         groups = [[plain(text) for text in passage.seen_words()]]
         groups += [statement.sources for statement in passage.statements]
+        self._may_act: set[str] = set()  # not the lemmas that were only ever things
         for index, words in enumerate(groups):
-            for word in words:
+            said = ["", "", *texts(words)]
+            for word, earlier, before in zip(words, said, said[1:], strict=False):
                 if word.text not in _NEVER:
-                    self._allow(word, index, lexicon)
+                    is_thing = before in ARTICLES and earlier not in _TAKES
+                    self._allow(word, index, lexicon, is_thing)
         told = set(self._spellings)
         for given, pronouns, noun in _GENDERS:
             if told & given:
@@ -82,23 +90,31 @@ class Summary:
             uses = sum(self._lemmas.get(text) == lemma for text in said)
             if uses >= min(2, self._mentions[lemma]) or not self._belongs(word, said):
                 return None
+            if lemma not in self._may_act and draft.last in _BEFORE_A_VERB:
+                return None  # "holds a vacuum" is not "vacuums"
             reward += 0 if uses else FACT_REWARD + WORTH_REWARD * self._worth.get(lemma, 0)
             previous = next(filter(None, map(self._lemmas.get, reversed(said))), "")
             reward += PAIR_REWARD * self._worth.get(f"{previous} {lemma}", 0)
         words = (*draft.words, Word(word, self._spellings[word]))
+        if draft.last in ("a", "an"):
+            article = Word(draft.last, "an" if _VOWEL_SOUND.match(word) else "a")
+            words = (*words[:-2], article, words[-1])
         return Draft(words, draft.reward + reward * (len(said) < USUAL_LENGTH))
 
     def is_complete(self, draft: Draft) -> bool:
         return draft.last == "." and any(word.text in self._lemmas for word in draft.words)
 
-    def _allow(self, word: Word, answer: int, lexicon: Lexicon) -> None:
+    def _allow(self, word: Word, answer: int, lexicon: Lexicon, is_thing: bool) -> None:
         self._spellings[word.text] = word.typed
         if word.text in FUNCTION_WORDS:
             return
         lemma = lexicon.lemma(word.text)
         self._mentions[lemma] += 1
         self._answers[lemma].add(answer)
-        for form in lexicon.forms(word.text) if word.typed.islower() else [word.text]:
+        if not is_thing:
+            self._may_act.add(lemma)
+        inflects = word.typed.islower() and not is_thing
+        for form in lexicon.forms(word.text) if inflects else [word.text]:
             self._spellings.setdefault(form, form)
             self._lemmas.setdefault(form, lemma)
 

@@ -52,6 +52,8 @@ def test_sentences(qbot, dialog, sentence):
     [
         (WHAT, "false alarm"),
         (WHAT, "wet floor"),
+        (WHAT, "just me"),
+        ("Was anyone else in the room?", "only us"),
         (WHAT, "done the dishes"),
         (WHAT, "I made coffee. no wait, tea"),
         (WHAT, "I never touched the stove but Tom did"),
@@ -64,6 +66,31 @@ def test_sentences(qbot, dialog, sentence):
 )
 def test_what_a_retelling_could_twist_is_quoted(qbot, question, answer):
     assert qbot.describe([(question, answer)]).text.endswith(f'resident said: "{answer}".')
+
+
+def test_a_quotation_keeps_its_place(qbot):
+    dialog = [(WHAT, "dropped a mug (blue)"), ("What did you do next?", "I picked it up")]
+    text = qbot.describe(dialog).text
+    assert text.index("dropped a mug") < text.index("picked it up")
+
+
+@pytest.mark.parametrize("who", ["dad", "Priyanka"])
+def test_someone_known_never_becomes_a_stranger(qbot, who):
+    text = qbot.describe([(WHAT, f"{who} is cooking dinner, he is hungry, he looks tired")]).text
+    assert text.lower().startswith(f"{who.lower()} is cooking dinner")
+
+
+def test_a_summary_turns_no_thing_into_an_action(qbot):
+    answers = ["she lifts some shoes and also a vacuum cleaner"]
+    answers += ["the woman turns toward the door"]
+    text = qbot.describe([("", answer) for answer in answers]).text
+    assert "shoes" in text
+    assert not re.search(r"to vacuum|vacuum(s|ing|ed)", text)
+
+
+def test_a_summary_matches_each_article_to_its_word(qbot):
+    answers = ["the older guy walks into the entryway", "he opens the umbrella and eats the apple"]
+    assert not re.search(r"(?i)\ba [aeiou]", qbot.describe([("", a) for a in answers]).text)
 
 
 def test_the_tuning_dialogs(qbot):

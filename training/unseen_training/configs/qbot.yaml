@@ -9,7 +9,7 @@ written_tokens: 2000               # the part of it that is written without copy
 
 commentaries: 24000                # examples made from the recorded dialogs
 accounts: 16000                    # examples made up in the way that residents type
-mean_questions: 7                  # early stopping is set to give this mean on the validation set
+mean_questions: 8                  # early stopping is set to give this mean on the validation set
 
 bfloat16: yes                      # used only where the hardware has it
 steps: 1400
