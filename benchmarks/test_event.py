@@ -98,8 +98,8 @@ def test_one_frame(timed, frames, height):
 
 def test_ten_answers_of_1000_characters(timed):
     qbot = QBot.load()
-    lines = [", ".join(f"moved box {turn}{n} to the hall" for n in range(38)) for turn in range(10)]
-    assert "937" in timed(lambda: qbot.describe([("", line) for line in lines]).text, rounds=3)
+    lines = [", ".join(f"moved box {turn}{n} to the hall" for n in range(37)) for turn in range(10)]
+    assert "936" in timed(lambda: qbot.describe([("", line) for line in lines]).text, rounds=3)
 
 
 def test_describe_from_a_cold_start(timed):

@@ -1,6 +1,7 @@
 """The CPU backend."""
 
 import os
+import sys
 from pathlib import Path
 
 from unseen.inference.bundle import Bundle, Graph, Variant
@@ -19,8 +20,8 @@ class OnnxRuntimeRunner:
         options.log_severity_level = 3
         # Idle threads of one graph would otherwise spin on the cores that the next one needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Without VNNI, x86 int8 products can overflow; this takes exact kernels there.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        # Without VNNI, x86 int8 products can overflow. The kernels that cannot are a third slower.
+        options.add_session_config_entry("session.x64quantprecision", "0" if _has_vnni() else "1")
         # Widen the few 8-bit weights of float operators once, not in every run.
         options.add_session_config_entry("session.disable_quant_qdq", "1")
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
@@ -28,6 +29,12 @@ class OnnxRuntimeRunner:
 
     def run(self, inputs: Tensors) -> Tensors:
         return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
+
+
+def _has_vnni() -> bool:
+    if sys.platform != "linux":
+        return False
+    return not {"avx512_vnni", "avx_vnni"}.isdisjoint(Path("/proc/cpuinfo").read_text().split())
 
 
 def default_threads() -> int:
