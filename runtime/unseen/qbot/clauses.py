@@ -3,9 +3,11 @@
 import re
 
 from unseen.qbot.lexicon import Lexicon
+from unseen.qbot.parsing import find_verb
 from unseen.qbot.words import (
     ARTICLES,
     AUXILIARIES,
+    BE,
     DETERMINERS,
     NEGATIONS,
     PREPOSITIONS,
@@ -29,6 +31,7 @@ _TAKES_A_CLAUSE = word_set(
     "think thought believe know sure say said tell see hear like if whether that what where why "
     "when how remember guess seem appear do does did"
 )
+_ADVERBS = word_set("also still just maybe perhaps often sometimes now then again it there")
 # Being unable to do a thing is a fact about the event; being unable to know it is not.
 _UNABLE = re.compile(
     r"\b(can|could|would|will) not (?!(really |quite )?"
@@ -84,13 +87,25 @@ def denial_start(clause: Clause, lexicon: Lexicon) -> int:
         if text == "without":
             return index
         if text in NEGATIONS:
-            # "tea not coffee" and "came in with no shoes" deny only their ends.
+            # "came in with no shoes" and "had tea not coffee" deny only their ends.
             if text == "no" and previous == "with":
                 return index - 1
-            is_contrast = text == "not" and previous not in AUXILIARIES | SUBJECTS | {"but"}
-            is_contrast &= not lexicon.is_form(previous, "present") and said[index + 1 :] != []
-            return index if is_contrast and not AUXILIARIES & set(said[index - 2 : index]) else 0
+            return index if _is_contrast(said[:index], said[index:], lexicon) else 0
     return len(clause)
+
+
+def _is_contrast(before: list[str], rest: list[str], lexicon: Lexicon) -> bool:
+    if not before or not rest[1:]:
+        return False
+    *earlier, previous = before
+    if rest[0] == "no":  # "had lunch no dessert", but not "seems to make no sound"
+        is_object = find_verb(earlier, lexicon) is not None and earlier[-1] not in BE | {"to"}
+        return is_object and lexicon.is_noun(previous)
+    is_adverb = previous in _ADVERBS or (previous.endswith("ly") and not lexicon.is_noun(previous))
+    if is_adverb and AUXILIARIES.intersection(earlier[-1:]):  # "was probably not asleep"
+        return False
+    is_verb = lexicon.is_form(previous, "present") and find_verb(earlier, lexicon) is None
+    return rest[0] == "not" and previous not in AUXILIARIES | SUBJECTS | {"but"} and not is_verb
 
 
 def continues_denial(clause: Clause, lexicon: Lexicon) -> bool:

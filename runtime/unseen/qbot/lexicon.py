@@ -40,6 +40,9 @@ class Lexicon:
     def is_noun(self, word: str) -> bool:
         return word in self._nouns
 
+    def pasts(self, base: str) -> list[str]:
+        return [verb.past for verb in self._verbs.get(base, ()) if verb.base == base]
+
     def verb(self, word: str) -> Verb | None:
         """The likeliest verb that `word` is a form of."""
         return next(iter(self._verbs.get(word, ())), None)

@@ -117,6 +117,7 @@ class Retelling:
             return
         asked = texts(statement.question)
         compulsory = statement.affirms and not ({"or", "anyone"} & set(asked) and statement.clauses)
+        awaits_a_past_tense = compulsory and asked[0] == "did"
         for before, word in zip(["", *asked], statement.question, strict=False):
             self._glue |= _as_spelled(_FRAGMENT_NEEDS.get(word.text, "").split())
             if word.text in QUESTION_WORDS or word.text.startswith("happen"):
@@ -127,6 +128,13 @@ class Retelling:
             if word.text in _THIRD_PERSON:
                 forms = _as_spelled(_THIRD_PERSON[word.text].split())
             is_fact = word.text not in FUNCTION_WORDS - word_set("on off out down up or")
+            is_verb = before in SUBJECTS or self._lexicon.is_form(word.text, "base")
+            if awaits_a_past_tense and is_verb and before not in DETERMINERS | {"did"}:
+                # With no known past tense nothing fills the slot, and the turn is quoted.
+                pasts = self._lexicon.pasts(word.text)
+                if is_fact:
+                    forms = _as_spelled(pasts)
+                awaits_a_past_tense = not (is_fact or pasts)
             if compulsory and (is_fact or (word.text in _VAGUE and not statement.clauses)):
                 self._slots.append(_Slot(forms))
             else:

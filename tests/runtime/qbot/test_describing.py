@@ -35,6 +35,13 @@ def fall(room):
         ([("What did you eat?", "toast")], "The resident ate toast."),
         ([("Did you pick anything up?", "yes")], "The resident picked something up."),
         ([(WHAT, "the puppy chewed my slipper")], "The puppy chewed the resident's slipper."),
+        ([(WHAT, "I had coffee not tea")], "The resident had coffee."),
+        ([(WHAT, "I was reading not sleeping")], "The resident was reading."),
+        ([(WHAT, "I washed the dishes not the pans")], "The resident washed the dishes."),
+        ([(WHAT, "I had lunch no dessert")], "The resident had lunch."),
+        ([(WHAT, "it was Tom not me")], "It was Tom."),
+        ([(WHAT, "I was probably not asleep")], "Nothing is known about what happened."),
+        ([(WHAT, "he seems to make no sound")], "Nothing is known about what happened."),
         ([(WHAT, "I read"), ("Did you leave the room?", "no")], "The resident read."),
         ([(WHAT, "I fell and couldn't get up")], "The resident fell and could not get up."),
         ([(WHAT, "Ich habe Tee gemacht")], 'The resident said: "Ich habe Tee gemacht".'),
@@ -66,6 +73,15 @@ def test_sentences(qbot, dialog, sentence):
 )
 def test_what_a_retelling_could_twist_is_quoted(qbot, question, answer):
     assert qbot.describe([(question, answer)]).text.endswith(f'resident said: "{answer}".')
+
+
+@pytest.mark.parametrize(
+    ("deed", "past"),
+    [("water the plants", "watered"), ("dust the shelf", "dusted"), ("hoover it", "hoovered")],
+)
+def test_a_yes_to_did_is_in_the_past_or_quoted(qbot, deed, past):
+    text = qbot.describe([(f"Did you {deed}?", "I did")]).text
+    assert past in text or text.startswith(f'Asked "Did you {deed}?"')
 
 
 def test_a_quotation_keeps_its_place(qbot):
