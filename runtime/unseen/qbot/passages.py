@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from unseen.qbot.actors import actors_by_verb, named_actors
 from unseen.qbot.evidence import Statement, content
 from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.vocabulary import Vocabulary
@@ -24,7 +25,8 @@ _FAMILY = word_set(
     "mum mom mummy mommy dad daddy grandma grandpa grandad granny gran nan nana hubby auntie uncle"
 )
 _OBSERVING = re.compile(r"\bi (can |do |would )?(see|hear|think|believe|guess|say|assume|tell)\b")
-_FEW_FACTS = 2  # content words; so few need no summary
+# So few content words need no summary: with an onlooker's word, without, and about several actors.
+_FEW_ONLOOKER_FACTS, _FEW_FACTS, _FEW_SHARED_FACTS = 2, 5, 15
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,11 @@ class Passage:
 def choose_task(statements: Sequence[Statement], lexicon: Lexicon) -> str:
     """An account of what happened is retold whole; an onlooker's commentary is summarised."""
     answers = [word for statement in statements for word in statement.answer]
-    if len(content(answers)) <= _FEW_FACTS:
+    few = _FEW_ONLOOKER_FACTS
+    if _ONLOOKER.isdisjoint(texts(answers)):
+        are_several = len(named_actors(actors_by_verb(statements, lexicon))) > 1
+        few = _FEW_SHARED_FACTS if are_several else _FEW_FACTS
+    if len(content(answers)) <= few:
         return RETELL
     # Only someone who lives there knows what people are called.
     if any(w.text in _FAMILY or (w.typed.istitle() and not lexicon.knows(w.text)) for w in answers):

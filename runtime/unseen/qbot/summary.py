@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from unseen.qbot.actors import ANYONE, actor_named, actors_by_verb, named_actors
 from unseen.qbot.grounding import Draft, is_malformed
 from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.passages import PLACES, Passage
@@ -52,6 +53,8 @@ _VOWEL_SOUND = re.compile(r"[aei]|o(?!ne)|u(?!s[eu]|ni|t[ei])|hour|8")
 class Summary:
     def __init__(self, passage: Passage, lexicon: Lexicon, worth: Mapping[str, float]) -> None:
         self._worth = worth
+        self._done_by = actors_by_verb(passage.statements, lexicon)
+        self._actors = named_actors(self._done_by)
         self._spellings = {word: word for word in _GLUE}
         self._lemmas: dict[str, str] = {}
         self._mentions: Counter[str] = Counter()
@@ -92,6 +95,8 @@ class Summary:
                 return None
             if lemma not in self._may_act and draft.last in _BEFORE_A_VERB:
                 return None  # "holds a vacuum" is not "vacuums"
+            if not self._has_its_actor(lemma, said):
+                return None
             reward += 0 if uses else FACT_REWARD + WORTH_REWARD * self._worth.get(lemma, 0)
             previous = next(filter(None, map(self._lemmas.get, reversed(said))), "")
             reward += PAIR_REWARD * self._worth.get(f"{previous} {lemma}", 0)
@@ -118,6 +123,14 @@ class Summary:
             self._spellings.setdefault(form, form)
             self._lemmas.setdefault(form, lemma)
 
+    def _has_its_actor(self, lemma: str, said: Sequence[str]) -> bool:
+        """A verb goes only with someone whom an answer gave it to."""
+        actors = self._done_by.get(lemma, {ANYONE})
+        if ANYONE in actors or (said and said[-1] in DETERMINERS):
+            return True
+        named = (actor for actor in map(actor_named, reversed(said)) if actor in self._actors)
+        return (nearest := next(named, None)) is None or nearest in actors
+
     def _belongs(self, word: str, said: Sequence[str]) -> bool:
         """A subject and its verb, or a verb and its object, must have been in one answer.
 
@@ -125,7 +138,8 @@ class Summary:
         """
         if word in self._free | _ACTORS:
             return True
-        if word.endswith("ing") and said and said[-1] not in BE | DETERMINERS:
+        has_a_place = not PREPOSITIONS.isdisjoint(said[-4:])
+        if word.endswith("ing") and has_a_place and said[-1] not in BE | DETERMINERS:
             return True  # it opens a phrase of its own: "on the bed reading"
         for earlier in reversed(said):
             if earlier in _OPENS_A_PHRASE:

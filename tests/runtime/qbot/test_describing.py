@@ -97,11 +97,9 @@ def test_someone_known_never_becomes_a_stranger(qbot, who):
 
 
 def test_a_summary_turns_no_thing_into_an_action(qbot):
-    answers = ["she lifts some shoes and also a vacuum cleaner"]
-    answers += ["the woman turns toward the door"]
+    answers = ["he has a broom and a vacuum", "the man is in the hall"]
     text = qbot.describe([("", answer) for answer in answers]).text
-    assert "shoes" in text
-    assert not re.search(r"to vacuum|vacuum(s|ing|ed)", text)
+    assert not re.search(r"hall and vacuum|to vacuum|vacuum(s|ing|ed)", text)
 
 
 def test_a_summary_matches_each_article_to_its_word(qbot):
@@ -158,10 +156,25 @@ def test_a_commentary_is_summarised_with_no_gender_unless_given(qbot):
     assert not re.search(f"{GENDERED}|sneez|stool|video", text.lower())
 
 
-def test_a_summary_does_not_mix_up_who_did_what(qbot):
-    answers = ["he is standing still", "the video has the sound of a baby"]
-    answers += ["the man stays there for the whole video"]
-    assert "baby is stand" not in qbot.describe([("", answer) for answer in answers]).text
+@pytest.mark.parametrize(
+    ("answers", "mix_up"),
+    [
+        (["he is standing still", "the video has the sound of a baby"], r"baby (is )?stand"),
+        (["he is sitting down", "a baby can be heard in the video"], r"baby[^.]* sit"),
+        (
+            ["the man is doing homework and the woman is cooking", "he gets a snack, she laughs"],
+            r"(She|woman)( is cooking and)? gets",
+        ),
+    ],
+)
+def test_a_summary_does_not_mix_up_who_did_what(qbot, answers, mix_up):
+    assert not re.search(mix_up, qbot.describe([("", answer) for answer in answers]).text)
+
+
+def test_a_short_account_of_several_actors_is_retold_whole(qbot):
+    answers = ["she is feeding the dog, the cat is asleep on the sofa", "she goes out"]
+    text = qbot.describe([(WHAT, answer) for answer in answers]).text
+    assert re.search(r"She is feeding the dog.*cat is asleep on the sofa.*[Ss]he goes out", text)
 
 
 THINGS = "kettle toaster window ladder hammer blanket candle guitar bucket mirror".split()

@@ -1,0 +1,36 @@
+"""Who the answers say did each thing."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from unseen.qbot.evidence import Statement
+from unseen.qbot.lexicon import Lexicon
+from unseen.qbot.parsing import parse
+from unseen.qbot.words import FUNCTION_WORDS, word_set
+
+ANYONE = ""
+_SAME = {
+    **dict.fromkeys(word_set("he man guy boy male gentleman"), "he"),
+    **dict.fromkeys(word_set("she woman lady girl female"), "she"),
+    **dict.fromkeys(word_set("they person people someone one"), ANYONE),
+}
+_SETTING = word_set("video clip scene room")
+
+
+def actor_named(word: str) -> str:
+    """One name for all the ways to speak of someone."""
+    return _SAME.get(word, word)
+
+
+def actors_by_verb(statements: Iterable[Statement], lexicon: Lexicon) -> dict[str, set[str]]:
+    actors = defaultdict(set)
+    for statement in statements:
+        for action in parse(statement.answer, lexicon):
+            actor = actor_named(action.who[-1].text) if action.who else ANYONE
+            is_vague = actor in _SETTING or (actor in FUNCTION_WORDS and actor not in _SAME)
+            actors[action.verb.split()[0]].add(ANYONE if is_vague else actor)
+    return actors
+
+
+def named_actors(by_verb: dict[str, set[str]]) -> set[str]:
+    return set().union(*by_verb.values()) - {ANYONE}
