@@ -11,6 +11,7 @@ from unseen.qbot.messages import Question
 from unseen.qbot.situation import Candidate, Situation
 
 _PATIENCE = 3  # skips or bare noes in a row, after which more questions would only nag
+_ROOM = 5  # words; once so many are told, a further fact is worth half
 
 
 class PolicyWeights(BaseModel):
@@ -50,10 +51,11 @@ class Policy:
         self._output = np.array(weights.output)
 
     def gains(self, situation: Situation, candidates: Sequence[Candidate]) -> NDArray[np.float64]:
-        """For each question, the share of a full description that its answer should add."""
+        """For each question, what its answer should add to a sentence that holds only so much."""
         shared = self._project(situation_features(situation))
         hidden = np.array([shared + self._project(candidate_features(c)) for c in candidates])
-        return np.asarray((np.maximum(hidden, 0) * self._output).sum(1))
+        shares = (np.maximum(hidden, 0) * self._output).sum(1)
+        return np.asarray(shares / (1 + len(situation.lemmas) / _ROOM))
 
     def choose(self, situation: Situation, may_stop: bool) -> Question | None:
         if situation.heard and situation.heard[-1].reading.stop:
