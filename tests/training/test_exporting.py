@@ -70,7 +70,8 @@ def test_the_default_bundle_loads_back_into_pytorch(segmenter, sample_frames):
         torch.tensor([[*vocabulary.encode(text.split()), END]])
         for text in ("retell : | what happened ? i made tea", "the resident made tea .")
     )
-    assert load_describer()(prompt, target).prod() > 0.5
+    probabilities, _ = load_describer()(prompt, target)
+    assert probabilities.prod() > 0.5
 
 
 def test_a_graph_that_fails_parity_replaces_nothing(runs, tmp_path, monkeypatch):

@@ -118,7 +118,10 @@ def terminal():
     """`describe` on a real terminal, at its first question."""
     keyboard, device = pty.openpty()
     command = [sys.executable, "-m", "unseen", "describe", SAMPLE_CLIP]
+    # A test run in a shell's background ignores Ctrl-C, and would pass that on.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, stdin=device, stderr=device, stdout=subprocess.PIPE) as process:
+        signal.signal(signal.SIGINT, inherited)
 
         def type_in(text, then):
             os.write(keyboard, text.encode())
