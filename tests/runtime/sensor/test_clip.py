@@ -55,6 +55,9 @@ def ends_of(path):
 @pytest.mark.parametrize("name", KINDS)
 def test_first_and_last_frame(tmp_path, write_video, name, count):
     codec, options = KINDS[name]
+    if codec == "libx265" and count < 3:
+        # With B-frames, x265 gives so short a clip a random decoding time, which muxers refuse.
+        options = {key: f"{value}:bframes=0" for key, value in options.items()}
     path = write_video(tmp_path / name, numbered(count), codec, **options)
     assert ends_of(path) == (0, count - 1, False)
 
