@@ -9,9 +9,11 @@ from unseen.qbot.parsing import parse
 from unseen.qbot.words import FUNCTION_WORDS, word_set
 
 ANYONE = ""
+MALES = word_set("man guy boy male gentleman")
+FEMALES = word_set("woman lady girl female")
 _SAME = {
-    **dict.fromkeys(word_set("he man guy boy male gentleman"), "he"),
-    **dict.fromkeys(word_set("she woman lady girl female"), "she"),
+    **dict.fromkeys(MALES | {"he"}, "he"),
+    **dict.fromkeys(FEMALES | {"she"}, "she"),
     **dict.fromkeys(word_set("they person people someone one"), ANYONE),
 }
 _SETTING = word_set("video clip scene room")

@@ -8,7 +8,7 @@ from unseen.qbot.actors import actors_by_verb, named_actors
 from unseen.qbot.evidence import Statement, content
 from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.vocabulary import Vocabulary
-from unseen.qbot.words import FIRST_PERSON, texts, word_set
+from unseen.qbot.words import FIRST_PERSON, Word, texts, word_set
 from unseen.scene.facts import Scene
 from unseen.scene.reading import FURNITURE
 
@@ -51,11 +51,7 @@ class Passage:
 def choose_task(statements: Sequence[Statement], lexicon: Lexicon) -> str:
     """An account of what happened is retold whole; an onlooker's commentary is summarised."""
     answers = [word for statement in statements for word in statement.answer]
-    few = _FEW_ONLOOKER_FACTS
-    if _ONLOOKER.isdisjoint(texts(answers)):
-        are_several = len(named_actors(actors_by_verb(statements, lexicon))) > 1
-        few = _FEW_SHARED_FACTS if are_several else _FEW_FACTS
-    if len(content(answers)) <= few:
+    if _is_brief(statements, answers, lexicon):
         return RETELL
     # Only someone who lives there knows what people are called.
     if any(w.text in _FAMILY or (w.typed.istitle() and not lexicon.knows(w.text)) for w in answers):
@@ -68,6 +64,15 @@ def choose_task(statements: Sequence[Statement], lexicon: Lexicon) -> str:
         is_past = lexicon.is_past(text) and not lexicon.is_form(text, "base")
         account += 2 * (text in FIRST_PERSON) + 0.5 * is_past
     return SUMMARISE if commentary > max(account, 1) else RETELL
+
+
+def _is_brief(statements: Sequence[Statement], answers: Sequence[Word], lexicon: Lexicon) -> bool:
+    facts = len(content(answers))
+    if not _ONLOOKER.isdisjoint(texts(answers)):
+        return facts <= _FEW_ONLOOKER_FACTS
+    if facts <= _FEW_FACTS:
+        return True
+    return facts <= _FEW_SHARED_FACTS and len(named_actors(actors_by_verb(statements, lexicon))) > 1
 
 
 def pack(

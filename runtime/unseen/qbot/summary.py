@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from unseen.qbot.actors import ANYONE, actor_named, actors_by_verb, named_actors
+from unseen.qbot.actors import ANYONE, FEMALES, MALES, actor_named, actors_by_verb, named_actors
 from unseen.qbot.grounding import Draft, is_malformed
 from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.passages import PLACES, Passage
@@ -38,11 +38,11 @@ _NEVER = FIRST_PERSON | word_set("you your not no yes ? video clip")
 _CANNOT_END = ARTICLES | CONJUNCTIONS | PUNCTUATION | word_set("their his of with to from into at")
 _NEVER_AFTER_AN_ARTICLE = _CANNOT_END | PRONOUNS | BE | word_set("in on everything something")
 _GENDERS = (
-    (word_set("he him his himself man men boy guy male gentleman"), "he him his himself", "man"),
-    (word_set("she her herself woman women girl lady female"), "she her herself", "woman"),
+    (MALES | word_set("he him his himself men"), "he him his himself", "man"),
+    (FEMALES | word_set("she her herself women"), "she her herself", "woman"),
 )
 _NOT_ADULTS = word_set("boy girl kid child baby teen teenager son daughter dog cat")
-_ACTORS = word_set("man woman boy girl guy lady person people male female gentleman kid teenager")
+_ACTORS = MALES | FEMALES | word_set("person people kid teenager")
 _SETTINGS = PLACES | {"room"}
 _OPENS_A_PHRASE = PUNCTUATION | CONJUNCTIONS | PREPOSITIONS | _ACTORS
 _BEFORE_A_VERB = SUBJECTS | _ACTORS | word_set("to then someone who")
