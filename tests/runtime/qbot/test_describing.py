@@ -160,6 +160,14 @@ def test_a_commentary_is_summarised_with_no_gender_unless_given(qbot):
     ("answers", "mix_up"),
     [
         (["he is standing still", "the video has the sound of a baby"], r"baby (is )?stand"),
+        (
+            [
+                "he is standing still",
+                "the video has the sound of a baby",
+                "the man stays there for the whole video",
+            ],
+            r"baby (is )?stand",
+        ),
         (["he is sitting down", "a baby can be heard in the video"], r"baby[^.]* sit"),
         (
             ["the man is doing homework and the woman is cooking", "he gets a snack, she laughs"],

@@ -47,7 +47,8 @@ def unsourced_words(
             denial = None if _INABILITY.search(clause) else _DENIAL.search(clause)
             sources.update(_words(clause[: denial.start()] if denial else clause))
         # A few words in answer to an open question accept its terms: "What did you eat?" "Toast".
-        is_phrase = 0 < len(_words(answer)) <= 4 or answer.startswith("to ")
+        is_destination = answer.startswith("to ") and "where" in _words(question)
+        is_phrase = 0 < len(_words(answer)) <= 4 or is_destination
         is_fragment = is_phrase and not _DENIAL.search(answer)
         if _YES.match(answer) or (is_fragment and re.search(r"(?i)\b(wh|how|any)", question)):
             sources.update(_words(question))
