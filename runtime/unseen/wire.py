@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes
@@ -14,6 +14,7 @@ from unseen.errors import UnseenError
 from unseen.qbot.messages import Description, Question, Relation, Turn
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.label_map import LabelMap
+from unseen.scene.reading import read_scene
 from unseen.v1 import dialog_pb2, scene_pb2
 
 
@@ -37,6 +38,21 @@ def from_maps(start: LabelMap, end: LabelMap) -> scene_pb2.Maps:
 def to_maps(maps: scene_pb2.Maps, names: tuple[str, ...]) -> tuple[LabelMap, LabelMap]:
     """Checks every limit again, against the receiver's own label set."""
     return _to_map(maps.start, names), _to_map(maps.end, names)
+
+
+def scene_in(maps: scene_pb2.Maps, names: tuple[str, ...]) -> Scene:
+    fields = _fields(maps)
+    around = {name: fields[name] for name in ("someone_before", "someone_after")}
+    return replace(read_scene(*to_maps(maps, names)), **around)
+
+
+def from_scene(scene: Scene) -> scene_pb2.Scene:
+    return scene_pb2.Scene(**asdict(scene))
+
+
+def to_scene(message: scene_pb2.Scene) -> Scene:
+    start, end = (Moment(**_fields(moment)) for moment in (message.start, message.end))
+    return Scene(**_fields(message) | {"start": start, "end": end})
 
 
 def _to_map(message: scene_pb2.LabelMap, names: tuple[str, ...]) -> LabelMap:
@@ -68,10 +84,7 @@ def from_description(description: Description) -> dialog_pb2.Description:
 
 def to_description(message: dialog_pb2.Description) -> Description:
     fields = _fields(message)
-    scene = None
-    if message.HasField("scene"):
-        start, end = (Moment(**_fields(m)) for m in (message.scene.start, message.scene.end))
-        scene = Scene(start, end, _fields(message.scene)["room"])
+    scene = to_scene(message.scene) if message.HasField("scene") else None
     graph = tuple(Relation(**_fields(relation)) for relation in message.graph)
     fields.update(told=tuple(message.told), graph=graph, scene=scene)
     return Description(**fields)

@@ -75,7 +75,10 @@ class QBot:
         for given in maps:
             if not isinstance(given, LabelMap):
                 raise UnseenError(f"Q-BOT takes a LabelMap, not {type(given).__name__}")
-        return _Event(self, read_scene(maps[0], maps[-1]) if maps else None)
+        return self.mind_of(read_scene(maps[0], maps[-1]) if maps else None)
+
+    def mind_of(self, scene: Scene | None) -> Mind:
+        return _Event(self, scene)
 
 
 @dataclass(frozen=True)

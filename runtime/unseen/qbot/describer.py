@@ -118,7 +118,7 @@ class Describer:
         shown = content(split_words(seen_sentence(scene, with_room=False)))
         if scene.last_seen.people and not denied.isdisjoint(map(self._lexicon.lemma, shown)):
             present = Moment(scene.last_seen.people)
-            scene = replace(scene, start=present, end=present)
+            scene = Scene(present, present, scene.room)
         return scene
 
     def _relations(

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from unseen import wire
+from unseen.abilities import abilities
 from unseen.inference.bundle import Bundle
 from unseen.pipes import answer_requests, reporting_pipe
 from unseen.qbot import sandbox
@@ -24,6 +25,8 @@ class Worker:
         self._mind = lru_cache(8)(self._read_maps)
 
     def answer(self, request: pb.Request) -> pb.Reply:
+        if request.probe:
+            return pb.Reply(abilities=abilities())
         if request.HasField("ask"):
             ask = request.ask
             mind = self._mind(ask.maps.SerializeToString())
@@ -46,7 +49,7 @@ class Worker:
     def _read_maps(self, maps: bytes) -> Mind:
         if not maps:
             return self._qbot.mind(None, None)
-        return self._qbot.mind(*wire.to_maps(scene_pb2.Maps.FromString(maps), self._labels))
+        return self._qbot.mind_of(wire.scene_in(scene_pb2.Maps.FromString(maps), self._labels))
 
 
 def main(bundle: str) -> None:

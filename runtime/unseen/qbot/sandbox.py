@@ -1,12 +1,11 @@
 """Lock this process so that it can only compute and use the pipes that it already has."""
 
 import errno
-import os
-import socket
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from unseen.abilities import abilities
 from unseen.errors import UnseenError
 
 SECCOMP, PROCESS_ONLY = "seccomp", "process"
@@ -17,14 +16,6 @@ ALLOWED_CALLS = (
     "getpid gettid getrandom exit exit_group restart_syscall"
 ).split()
 
-# Without a lock each of these succeeds or fails for some other reason, and harms nothing.
-_PROBES: dict[str, Callable[[], object]] = {
-    "open a file": lambda: os.close(os.open(os.devnull, os.O_RDONLY)),
-    "make a network socket": lambda: socket.socket(socket.AF_INET).close(),
-    "make a local socket": lambda: socket.socket(socket.AF_UNIX).close(),
-    "start a program": lambda: os.execv(os.devnull + "/nothing", ["nothing"]),
-}
-
 
 def lock(allowed: Sequence[str] = ALLOWED_CALLS) -> str:
     """Lock every thread, prove it, and name the isolation. Nothing can be imported afterwards."""
@@ -33,7 +24,7 @@ def lock(allowed: Sequence[str] = ALLOWED_CALLS) -> str:
     with ThreadPoolExecutor(1) as earlier_thread:
         earlier_thread.submit(int).result()
         _load_filter(allowed)
-        gaps = _gaps() or earlier_thread.submit(_gaps).result()
+        gaps = abilities().can or earlier_thread.submit(abilities).result().can
     if gaps:
         raise UnseenError(f"Q-BOT will not run: after locking, it could still {', '.join(gaps)}")
     return SECCOMP
@@ -53,15 +44,3 @@ def _load_filter(allowed: Sequence[str]) -> None:
             f"Q-BOT will not run without its seccomp lock ({error}); "
             "install libseccomp2 and use a kernel with seccomp filters"
         ) from None
-
-
-def _gaps() -> list[str]:
-    gaps = []
-    for name, probe in _PROBES.items():
-        try:
-            probe()
-        except OSError as error:
-            if error.errno == errno.EPERM:
-                continue
-        gaps.append(name)
-    return gaps

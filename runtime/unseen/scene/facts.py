@@ -27,14 +27,20 @@ class Scene:
     start: Moment
     end: Moment
     room: str | None = None
+    someone_before: bool | None = None
+    """A live camera also looks just before and after the event; a clip does not."""
+    someone_after: bool | None = None
 
     @property
     def change(self) -> Change:
         if self.end.posture == "low":
             return "stayed_low" if self.start.posture == "low" else "went_low"
-        if not self.end.people:
-            return "left" if self.start.people else "nobody"
-        if not self.start.people:
+        if not (self.start.people or self.end.people):
+            return "nobody"
+        if not self.end.people or self.someone_after is False:
+            return "left"
+        # Someone low at the start did not walk in, though the look before may have missed them.
+        if not self.start.people or (self.someone_before is False and self.start.posture != "low"):
             return "came"
         return "got_up" if self.start.posture == "low" else "stayed"
 

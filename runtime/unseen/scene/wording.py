@@ -19,8 +19,10 @@ def _clause(scene: Scene) -> str:
             return _join(_who(end), "came into view", end.place())
         case "left" if start.posture == "low":
             return f"someone was {_low(start)}, then left the camera's view"
+        case "left" if scene.someone_before is False:
+            return f"{_who(start if start.people else end)} came into view, then left"
         case "left":
-            return f"{_who(start)} left the camera's view"
+            return f"{_who(start if start.people else end)} left the camera's view"
         case "went_low":
             return f"someone ended up {_low(end)}"
         case "stayed_low":

@@ -1,4 +1,6 @@
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from unseen.v1 import dialog_pb2 as _dialog_pb2
+from unseen.v1 import home_pb2 as _home_pb2
 from unseen.v1 import scene_pb2 as _scene_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -8,14 +10,38 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Request(_message.Message):
-    __slots__ = ("read_clip", "ask", "describe")
+    __slots__ = ("read_clip", "ask", "describe", "watch", "pause", "probe")
     READ_CLIP_FIELD_NUMBER: _ClassVar[int]
     ASK_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_FIELD_NUMBER: _ClassVar[int]
+    WATCH_FIELD_NUMBER: _ClassVar[int]
+    PAUSE_FIELD_NUMBER: _ClassVar[int]
+    PROBE_FIELD_NUMBER: _ClassVar[int]
     read_clip: str
     ask: Ask
     describe: Describe
-    def __init__(self, read_clip: _Optional[str] = ..., ask: _Optional[_Union[Ask, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ...) -> None: ...
+    watch: Watch
+    pause: Pause
+    probe: bool
+    def __init__(self, read_clip: _Optional[str] = ..., ask: _Optional[_Union[Ask, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., watch: _Optional[_Union[Watch, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., probe: bool = ...) -> None: ...
+
+class Watch(_message.Message):
+    __slots__ = ("settings", "paused", "ended")
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    PAUSED_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
+    settings: str
+    paused: _containers.RepeatedScalarFieldContainer[str]
+    ended: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, settings: _Optional[str] = ..., paused: _Optional[_Iterable[str]] = ..., ended: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Pause(_message.Message):
+    __slots__ = ("camera", "paused")
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    PAUSED_FIELD_NUMBER: _ClassVar[int]
+    camera: str
+    paused: bool
+    def __init__(self, camera: _Optional[str] = ..., paused: bool = ...) -> None: ...
 
 class Ask(_message.Message):
     __slots__ = ("maps", "turns", "may_stop")
@@ -38,18 +64,46 @@ class Describe(_message.Message):
     def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., correction: _Optional[str] = ...) -> None: ...
 
 class Reply(_message.Message):
-    __slots__ = ("error", "ready", "clip", "question", "description")
+    __slots__ = ("error", "ready", "clip", "question", "description", "sighting", "camera", "abilities")
     ERROR_FIELD_NUMBER: _ClassVar[int]
     READY_FIELD_NUMBER: _ClassVar[int]
     CLIP_FIELD_NUMBER: _ClassVar[int]
     QUESTION_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    SIGHTING_FIELD_NUMBER: _ClassVar[int]
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    ABILITIES_FIELD_NUMBER: _ClassVar[int]
     error: str
     ready: Ready
     clip: Clip
     question: _dialog_pb2.Question
     description: _dialog_pb2.Description
-    def __init__(self, error: _Optional[str] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., clip: _Optional[_Union[Clip, _Mapping]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ...) -> None: ...
+    sighting: Sighting
+    camera: _home_pb2.CameraStatus
+    abilities: Abilities
+    def __init__(self, error: _Optional[str] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., clip: _Optional[_Union[Clip, _Mapping]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ..., sighting: _Optional[_Union[Sighting, _Mapping]] = ..., camera: _Optional[_Union[_home_pb2.CameraStatus, _Mapping]] = ..., abilities: _Optional[_Union[Abilities, _Mapping]] = ...) -> None: ...
+
+class Sighting(_message.Message):
+    __slots__ = ("camera", "started", "ended", "cause", "maps")
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    STARTED_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    MAPS_FIELD_NUMBER: _ClassVar[int]
+    camera: str
+    started: _timestamp_pb2.Timestamp
+    ended: _timestamp_pb2.Timestamp
+    cause: str
+    maps: _scene_pb2.Maps
+    def __init__(self, camera: _Optional[str] = ..., started: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., ended: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., cause: _Optional[str] = ..., maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ...) -> None: ...
+
+class Abilities(_message.Message):
+    __slots__ = ("can", "cannot")
+    CAN_FIELD_NUMBER: _ClassVar[int]
+    CANNOT_FIELD_NUMBER: _ClassVar[int]
+    can: _containers.RepeatedScalarFieldContainer[str]
+    cannot: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, can: _Optional[_Iterable[str]] = ..., cannot: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Ready(_message.Message):
     __slots__ = ("isolation",)

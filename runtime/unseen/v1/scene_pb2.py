@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15unseen/v1/scene.proto\x12\tunseen.v1\"6\n\x08LabelMap\x12\r\n\x05width\x18\x01 \x01(\r\x12\x0e\n\x06height\x18\x02 \x01(\r\x12\x0b\n\x03ids\x18\x03 \x01(\x0c\"L\n\x04Maps\x12\"\n\x05start\x18\x01 \x01(\x0b\x32\x13.unseen.v1.LabelMap\x12 \n\x03\x65nd\x18\x02 \x01(\x0b\x32\x13.unseen.v1.LabelMap\"n\n\x06Moment\x12\x0e\n\x06people\x18\x01 \x01(\r\x12\x14\n\x07posture\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x02on\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x11\n\x04near\x18\x04 \x01(\tH\x02\x88\x01\x01\x42\n\n\x08_postureB\x05\n\x03_onB\x07\n\x05_near\"e\n\x05Scene\x12 \n\x05start\x18\x01 \x01(\x0b\x32\x11.unseen.v1.Moment\x12\x1e\n\x03\x65nd\x18\x02 \x01(\x0b\x32\x11.unseen.v1.Moment\x12\x11\n\x04room\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_roomb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15unseen/v1/scene.proto\x12\tunseen.v1\"6\n\x08LabelMap\x12\r\n\x05width\x18\x01 \x01(\r\x12\x0e\n\x06height\x18\x02 \x01(\r\x12\x0b\n\x03ids\x18\x03 \x01(\x0c\"\xaa\x01\n\x04Maps\x12\"\n\x05start\x18\x01 \x01(\x0b\x32\x13.unseen.v1.LabelMap\x12 \n\x03\x65nd\x18\x02 \x01(\x0b\x32\x13.unseen.v1.LabelMap\x12\x1b\n\x0esomeone_before\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\rsomeone_after\x18\x04 \x01(\x08H\x01\x88\x01\x01\x42\x11\n\x0f_someone_beforeB\x10\n\x0e_someone_after\"n\n\x06Moment\x12\x0e\n\x06people\x18\x01 \x01(\r\x12\x14\n\x07posture\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x02on\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x11\n\x04near\x18\x04 \x01(\tH\x02\x88\x01\x01\x42\n\n\x08_postureB\x05\n\x03_onB\x07\n\x05_near\"\xc3\x01\n\x05Scene\x12 \n\x05start\x18\x01 \x01(\x0b\x32\x11.unseen.v1.Moment\x12\x1e\n\x03\x65nd\x18\x02 \x01(\x0b\x32\x11.unseen.v1.Moment\x12\x11\n\x04room\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x1b\n\x0esomeone_before\x18\x04 \x01(\x08H\x01\x88\x01\x01\x12\x1a\n\rsomeone_after\x18\x05 \x01(\x08H\x02\x88\x01\x01\x42\x07\n\x05_roomB\x11\n\x0f_someone_beforeB\x10\n\x0e_someone_afterb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,10 +33,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LABELMAP']._serialized_start=36
   _globals['_LABELMAP']._serialized_end=90
-  _globals['_MAPS']._serialized_start=92
-  _globals['_MAPS']._serialized_end=168
-  _globals['_MOMENT']._serialized_start=170
-  _globals['_MOMENT']._serialized_end=280
-  _globals['_SCENE']._serialized_start=282
-  _globals['_SCENE']._serialized_end=383
+  _globals['_MAPS']._serialized_start=93
+  _globals['_MAPS']._serialized_end=263
+  _globals['_MOMENT']._serialized_start=265
+  _globals['_MOMENT']._serialized_end=375
+  _globals['_SCENE']._serialized_start=378
+  _globals['_SCENE']._serialized_end=573
 # @@protoc_insertion_point(module_scope)

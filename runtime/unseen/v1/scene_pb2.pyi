@@ -15,12 +15,16 @@ class LabelMap(_message.Message):
     def __init__(self, width: _Optional[int] = ..., height: _Optional[int] = ..., ids: _Optional[bytes] = ...) -> None: ...
 
 class Maps(_message.Message):
-    __slots__ = ("start", "end")
+    __slots__ = ("start", "end", "someone_before", "someone_after")
     START_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
+    SOMEONE_BEFORE_FIELD_NUMBER: _ClassVar[int]
+    SOMEONE_AFTER_FIELD_NUMBER: _ClassVar[int]
     start: LabelMap
     end: LabelMap
-    def __init__(self, start: _Optional[_Union[LabelMap, _Mapping]] = ..., end: _Optional[_Union[LabelMap, _Mapping]] = ...) -> None: ...
+    someone_before: bool
+    someone_after: bool
+    def __init__(self, start: _Optional[_Union[LabelMap, _Mapping]] = ..., end: _Optional[_Union[LabelMap, _Mapping]] = ..., someone_before: bool = ..., someone_after: bool = ...) -> None: ...
 
 class Moment(_message.Message):
     __slots__ = ("people", "posture", "on", "near")
@@ -35,11 +39,15 @@ class Moment(_message.Message):
     def __init__(self, people: _Optional[int] = ..., posture: _Optional[str] = ..., on: _Optional[str] = ..., near: _Optional[str] = ...) -> None: ...
 
 class Scene(_message.Message):
-    __slots__ = ("start", "end", "room")
+    __slots__ = ("start", "end", "room", "someone_before", "someone_after")
     START_FIELD_NUMBER: _ClassVar[int]
     END_FIELD_NUMBER: _ClassVar[int]
     ROOM_FIELD_NUMBER: _ClassVar[int]
+    SOMEONE_BEFORE_FIELD_NUMBER: _ClassVar[int]
+    SOMEONE_AFTER_FIELD_NUMBER: _ClassVar[int]
     start: Moment
     end: Moment
     room: str
-    def __init__(self, start: _Optional[_Union[Moment, _Mapping]] = ..., end: _Optional[_Union[Moment, _Mapping]] = ..., room: _Optional[str] = ...) -> None: ...
+    someone_before: bool
+    someone_after: bool
+    def __init__(self, start: _Optional[_Union[Moment, _Mapping]] = ..., end: _Optional[_Union[Moment, _Mapping]] = ..., room: _Optional[str] = ..., someone_before: bool = ..., someone_after: bool = ...) -> None: ...

@@ -1,0 +1,55 @@
+"""The kinds of value that a config holds. The reader hands every scalar over as text."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+
+_SECONDS = {
+    name: seconds
+    for names, seconds in [
+        ("s sec secs second seconds", 1),
+        ("m min mins minute minutes", 60),
+        ("h hr hrs hour hours", 3600),
+        ("d day days", 86400),
+        ("w week weeks", 7 * 86400),
+        ("y year years", 365 * 86400),
+    ]
+    for name in names.split()
+}
+_AMOUNT = r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*"
+_LONGEST = 1000 * _SECONDS["y"]
+
+
+class Section(BaseModel):
+    # An error must not repeat a value, which may be a password.
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, hide_input_in_errors=True, allow_inf_nan=False
+    )
+
+
+def seconds_in(value: object) -> object:
+    """Text needs its unit, as a bare 30 could be seconds, minutes or days."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip().lower()
+    if text == "0":
+        return 0.0
+    parts = re.findall(_AMOUNT, text) if re.fullmatch(f"(?:{_AMOUNT})+", text) else []
+    if not parts or any(unit not in _SECONDS for _, unit in parts):
+        raise ValueError("write a length of time with its unit, such as 5s, 30m, 4h or 90d")
+    return sum(float(amount) * _SECONDS[unit] for amount, unit in parts)
+
+
+def beside_config(path: Path, info: ValidationInfo) -> Path:
+    """A relative path starts at the config's folder, wherever the command is run."""
+    try:
+        return Path((info.context or {}).get("folder", "."), path.expanduser()).absolute()
+    except RuntimeError:
+        raise ValueError("the home folder that it names is unknown") from None
+
+
+Duration = Annotated[float, BeforeValidator(seconds_in), Field(ge=0, le=_LONGEST)]
+"""In seconds."""
+LocalPath = Annotated[Path, AfterValidator(beside_config)]

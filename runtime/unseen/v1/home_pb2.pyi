@@ -1,0 +1,230 @@
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from unseen.v1 import dialog_pb2 as _dialog_pb2
+from unseen.v1 import scene_pb2 as _scene_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Event(_message.Message):
+    __slots__ = ("id", "camera", "started", "ended", "cause", "state", "not_asked", "maps", "labels", "scene", "turns", "question", "question_id", "expires", "description")
+    class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        STATE_UNSPECIFIED: _ClassVar[Event.State]
+        OPEN: _ClassVar[Event.State]
+        ANSWERED: _ClassVar[Event.State]
+        UNANSWERED: _ClassVar[Event.State]
+        NOT_ASKED: _ClassVar[Event.State]
+    STATE_UNSPECIFIED: Event.State
+    OPEN: Event.State
+    ANSWERED: Event.State
+    UNANSWERED: Event.State
+    NOT_ASKED: Event.State
+    ID_FIELD_NUMBER: _ClassVar[int]
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    STARTED_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    NOT_ASKED_FIELD_NUMBER: _ClassVar[int]
+    MAPS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    SCENE_FIELD_NUMBER: _ClassVar[int]
+    TURNS_FIELD_NUMBER: _ClassVar[int]
+    QUESTION_FIELD_NUMBER: _ClassVar[int]
+    QUESTION_ID_FIELD_NUMBER: _ClassVar[int]
+    EXPIRES_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    camera: str
+    started: _timestamp_pb2.Timestamp
+    ended: _timestamp_pb2.Timestamp
+    cause: str
+    state: Event.State
+    not_asked: str
+    maps: _scene_pb2.Maps
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    scene: _scene_pb2.Scene
+    turns: _containers.RepeatedCompositeFieldContainer[_dialog_pb2.Turn]
+    question: _dialog_pb2.Question
+    question_id: str
+    expires: _timestamp_pb2.Timestamp
+    description: _dialog_pb2.Description
+    def __init__(self, id: _Optional[int] = ..., camera: _Optional[str] = ..., started: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., ended: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., cause: _Optional[str] = ..., state: _Optional[_Union[Event.State, str]] = ..., not_asked: _Optional[str] = ..., maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., question_id: _Optional[str] = ..., expires: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ...) -> None: ...
+
+class CameraStatus(_message.Message):
+    __slots__ = ("name", "state", "detail", "since")
+    class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        STATE_UNSPECIFIED: _ClassVar[CameraStatus.State]
+        CONNECTING: _ClassVar[CameraStatus.State]
+        WATCHING: _ClassVar[CameraStatus.State]
+        ACTIVE: _ClassVar[CameraStatus.State]
+        PAUSED: _ClassVar[CameraStatus.State]
+        OFFLINE: _ClassVar[CameraStatus.State]
+        COVERED: _ClassVar[CameraStatus.State]
+        ENDED: _ClassVar[CameraStatus.State]
+    STATE_UNSPECIFIED: CameraStatus.State
+    CONNECTING: CameraStatus.State
+    WATCHING: CameraStatus.State
+    ACTIVE: CameraStatus.State
+    PAUSED: CameraStatus.State
+    OFFLINE: CameraStatus.State
+    COVERED: CameraStatus.State
+    ENDED: CameraStatus.State
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    state: CameraStatus.State
+    detail: str
+    since: _timestamp_pb2.Timestamp
+    def __init__(self, name: _Optional[str] = ..., state: _Optional[_Union[CameraStatus.State, str]] = ..., detail: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
+class HomeStatus(_message.Message):
+    __slots__ = ("cameras", "problems", "version", "isolation")
+    CAMERAS_FIELD_NUMBER: _ClassVar[int]
+    PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    ISOLATION_FIELD_NUMBER: _ClassVar[int]
+    cameras: _containers.RepeatedCompositeFieldContainer[CameraStatus]
+    problems: _containers.RepeatedScalarFieldContainer[str]
+    version: str
+    isolation: str
+    def __init__(self, cameras: _Optional[_Iterable[_Union[CameraStatus, _Mapping]]] = ..., problems: _Optional[_Iterable[str]] = ..., version: _Optional[str] = ..., isolation: _Optional[str] = ...) -> None: ...
+
+class PairRequest(_message.Message):
+    __slots__ = ("code", "name")
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    name: str
+    def __init__(self, code: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+
+class PairResponse(_message.Message):
+    __slots__ = ("token", "phone_id")
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    PHONE_ID_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    phone_id: int
+    def __init__(self, token: _Optional[str] = ..., phone_id: _Optional[int] = ...) -> None: ...
+
+class WatchRequest(_message.Message):
+    __slots__ = ("cursor",)
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    cursor: str
+    def __init__(self, cursor: _Optional[str] = ...) -> None: ...
+
+class Update(_message.Message):
+    __slots__ = ("cursor", "reset", "event", "deleted", "status")
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    RESET_FIELD_NUMBER: _ClassVar[int]
+    EVENT_FIELD_NUMBER: _ClassVar[int]
+    DELETED_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    cursor: str
+    reset: bool
+    event: Event
+    deleted: int
+    status: HomeStatus
+    def __init__(self, cursor: _Optional[str] = ..., reset: bool = ..., event: _Optional[_Union[Event, _Mapping]] = ..., deleted: _Optional[int] = ..., status: _Optional[_Union[HomeStatus, _Mapping]] = ...) -> None: ...
+
+class AnswerRequest(_message.Message):
+    __slots__ = ("question_id", "text")
+    QUESTION_ID_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    question_id: str
+    text: str
+    def __init__(self, question_id: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+
+class SkipRequest(_message.Message):
+    __slots__ = ("question_id",)
+    QUESTION_ID_FIELD_NUMBER: _ClassVar[int]
+    question_id: str
+    def __init__(self, question_id: _Optional[str] = ...) -> None: ...
+
+class AnswerResponse(_message.Message):
+    __slots__ = ("outcome", "event")
+    class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        OUTCOME_UNSPECIFIED: _ClassVar[AnswerResponse.Outcome]
+        RECORDED: _ClassVar[AnswerResponse.Outcome]
+        ALREADY_ANSWERED: _ClassVar[AnswerResponse.Outcome]
+        CLOSED: _ClassVar[AnswerResponse.Outcome]
+    OUTCOME_UNSPECIFIED: AnswerResponse.Outcome
+    RECORDED: AnswerResponse.Outcome
+    ALREADY_ANSWERED: AnswerResponse.Outcome
+    CLOSED: AnswerResponse.Outcome
+    OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    EVENT_FIELD_NUMBER: _ClassVar[int]
+    outcome: AnswerResponse.Outcome
+    event: Event
+    def __init__(self, outcome: _Optional[_Union[AnswerResponse.Outcome, str]] = ..., event: _Optional[_Union[Event, _Mapping]] = ...) -> None: ...
+
+class FinishRequest(_message.Message):
+    __slots__ = ("event_id",)
+    EVENT_ID_FIELD_NUMBER: _ClassVar[int]
+    event_id: int
+    def __init__(self, event_id: _Optional[int] = ...) -> None: ...
+
+class CorrectRequest(_message.Message):
+    __slots__ = ("event_id", "text")
+    EVENT_ID_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    event_id: int
+    text: str
+    def __init__(self, event_id: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+
+class ListRequest(_message.Message):
+    __slots__ = ("search", "camera", "before_id", "limit", "with_maps", "event_id")
+    SEARCH_FIELD_NUMBER: _ClassVar[int]
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    BEFORE_ID_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    WITH_MAPS_FIELD_NUMBER: _ClassVar[int]
+    EVENT_ID_FIELD_NUMBER: _ClassVar[int]
+    search: str
+    camera: str
+    before_id: int
+    limit: int
+    with_maps: bool
+    event_id: int
+    def __init__(self, search: _Optional[str] = ..., camera: _Optional[str] = ..., before_id: _Optional[int] = ..., limit: _Optional[int] = ..., with_maps: bool = ..., event_id: _Optional[int] = ...) -> None: ...
+
+class ListResponse(_message.Message):
+    __slots__ = ("events", "next_before_id")
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_BEFORE_ID_FIELD_NUMBER: _ClassVar[int]
+    events: _containers.RepeatedCompositeFieldContainer[Event]
+    next_before_id: int
+    def __init__(self, events: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., next_before_id: _Optional[int] = ...) -> None: ...
+
+class DeleteRequest(_message.Message):
+    __slots__ = ("event_id", "all")
+    EVENT_ID_FIELD_NUMBER: _ClassVar[int]
+    ALL_FIELD_NUMBER: _ClassVar[int]
+    event_id: int
+    all: bool
+    def __init__(self, event_id: _Optional[int] = ..., all: bool = ...) -> None: ...
+
+class DeleteResponse(_message.Message):
+    __slots__ = ("deleted",)
+    DELETED_FIELD_NUMBER: _ClassVar[int]
+    deleted: int
+    def __init__(self, deleted: _Optional[int] = ...) -> None: ...
+
+class PauseRequest(_message.Message):
+    __slots__ = ("camera", "resume")
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    RESUME_FIELD_NUMBER: _ClassVar[int]
+    camera: str
+    resume: bool
+    def __init__(self, camera: _Optional[str] = ..., resume: bool = ...) -> None: ...
+
+class StatusRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
