@@ -1,0 +1,56 @@
+// Watch, kept alive across sleep, a lost network and a restart of the hub.
+
+import { SERVICE, call, retryDelayMs } from "./api.js";
+
+// The hub sends a heartbeat every 15 s.
+const SILENCE_MS = 40_000;
+
+// Returns a function that stops watching.
+export function watch(onUpdate, onLost) {
+  let source, timer;
+  let cursor = "";
+  let failures = 0;
+
+  function after(delayMs, action) {
+    clearTimeout(timer);
+    timer = setTimeout(action, delayMs);
+  }
+
+  function disconnect() {
+    clearTimeout(timer);
+    source?.close();
+  }
+
+  // A hidden tab lets go, since a browser has only six connections to a host.
+  function reconnect() {
+    disconnect();
+    if (document.hidden) return;
+    source = new EventSource(`${SERVICE}/Watch?${new URLSearchParams({ cursor })}`);
+    source.onmessage = receive;
+    source.onerror = fail;
+    after(SILENCE_MS, fail);
+  }
+
+  function receive(message) {
+    const update = JSON.parse(message.data);
+    cursor = update.cursor ?? cursor;
+    failures = 0;
+    after(SILENCE_MS, fail);
+    onUpdate(update);
+  }
+
+  function fail() {
+    disconnect();
+    after(retryDelayMs(failures++), reconnect);
+    onLost();
+    // EventSource hides the status code. A call shows whether this phone is still paired.
+    call("Status").catch(() => {});
+  }
+
+  document.addEventListener("visibilitychange", reconnect);
+  reconnect();
+  return () => {
+    document.removeEventListener("visibilitychange", reconnect);
+    disconnect();
+  };
+}
