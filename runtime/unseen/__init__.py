@@ -4,21 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from unseen.client import Client
     from unseen.errors import UnseenError
     from unseen.qbot.bot import QBot
     from unseen.qbot.dialog import Dialog
     from unseen.qbot.messages import Description, Question
+    from unseen.refusal import Refusal
     from unseen.scene.label_map import LabelMap
     from unseen.sensor.segmenter import Segmenter
 
-__all__ = ["Description", "Dialog", "LabelMap", "QBot", "Question", "Segmenter", "UnseenError"]
+__all__ = [
+    "Client",
+    "Description",
+    "Dialog",
+    "LabelMap",
+    "QBot",
+    "Question",
+    "Refusal",
+    "Segmenter",
+    "UnseenError",
+]
 
 _MODULES = {
+    "Client": "client",
     "Description": "qbot.messages",
     "Dialog": "qbot.dialog",
     "LabelMap": "scene.label_map",
     "QBot": "qbot.bot",
     "Question": "qbot.messages",
+    "Refusal": "refusal",
     "Segmenter": "sensor.segmenter",
     "UnseenError": "errors",
 }

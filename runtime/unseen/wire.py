@@ -52,7 +52,9 @@ def from_scene(scene: Scene) -> scene_pb2.Scene:
 
 def to_scene(message: scene_pb2.Scene) -> Scene:
     start, end = (Moment(**_fields(moment)) for moment in (message.start, message.end))
-    return Scene(**_fields(message) | {"start": start, "end": end})
+    fields = _fields(message)
+    fields.update(start=start, end=end)
+    return Scene(**fields)
 
 
 def _to_map(message: scene_pb2.LabelMap, names: tuple[str, ...]) -> LabelMap:

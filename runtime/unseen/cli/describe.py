@@ -2,14 +2,15 @@
 
 import json
 from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from unseen import wire
 from unseen.cli import resident
 from unseen.cli.options import BundleOption, JsonOption
+from unseen.hub.exporting import dialog_record
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.bundle import Bundle
@@ -48,15 +49,15 @@ def describe(
             resident.say("Isolation: Q-BOT has its own process, but no lock; seccomp needs Linux.")
         # Answers that are already written should not be lost to an early stop.
         fewest = min(len(prepared), questions) if prepared else 1
-        dialog = Dialog(worker.mind(seen.start, seen.end), questions, fewest)
+        mind = worker.mind(wire.from_maps(seen.start, seen.end), seen.start.names)
+        dialog = Dialog(mind, questions, fewest)
         if prepared is None:
             resident.answer_in_terminal(dialog)
         else:
             resident.answer_from(prepared, dialog)
         if review:
             resident.review_in_terminal(dialog)
-        fields = asdict(dialog.describe())
-    text = fields.pop("text")
-    turns = [{"question": turn.question.text, "answer": turn.answer} for turn in dialog.turns]
+        description = dialog.describe()
     run = {"cut_off": seen.cut_off, "isolation": isolation}
-    print(json.dumps({"description": text, "dialog": turns} | fields | run) if as_json else text)
+    whole = dialog_record(description, dialog.turns) | run
+    print(json.dumps(whole) if as_json else description.text)

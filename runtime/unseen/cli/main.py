@@ -1,14 +1,19 @@
 """The `unseen` command."""
 
 import io
+import os
 import sys
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
 import typer
 
+from unseen.cli.answer import answer
 from unseen.cli.describe import describe
+from unseen.cli.diary import events, forget
+from unseen.cli.pairing import pair, phones
 from unseen.cli.segment import segment
+from unseen.cli.serve import demo, serve
 from unseen.errors import UnseenError, one_line
 from unseen.hub.child import ChildDied
 
@@ -28,6 +33,9 @@ def _options(
 
 
 def main() -> None:
+    # gRPC reads these as it loads. It would log each failed handshake, and each child that starts.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -39,8 +47,8 @@ def main() -> None:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.command()(describe)
-    app.command()(segment)
+    for built_in in (demo, serve, pair, phones, answer, events, forget, describe, segment):
+        app.command()(built_in)
     for entry in entry_points(group="unseen.commands"):
         command = entry.load()
         if isinstance(command, typer.Typer):

@@ -1,7 +1,5 @@
 """The resident's part of a dialog, from the terminal or from a file."""
 
-import json
-import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,8 +7,7 @@ from pathlib import Path
 from unseen.errors import UnseenError
 from unseen.qbot.dialog import Dialog
 from unseen.qbot.messages import Question, checked_text
-
-_LARGEST_FILE = 1_000_000  # bytes
+from unseen.text_files import LARGEST_FILE, read_lines
 
 
 def say(text: str, end: str = "\n") -> None:
@@ -20,19 +17,7 @@ def say(text: str, end: str = "\n") -> None:
 
 def read_answers(path: Path) -> list[str]:
     """One answer a line, all checked before any is used."""
-    with path.open("rb") as file:
-        data = file.read(_LARGEST_FILE + 1)
-    if len(data) > _LARGEST_FILE:
-        raise UnseenError(f"{path} is above {_LARGEST_FILE:,} bytes; give one answer a line")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise UnseenError(f"{path} is not Unicode text; save it as UTF-8") from None
-    if "\0" in text:
-        raise UnseenError(f"{path} is not a text file; give one answer a line")
-    lines = re.split(r"\r*\n|\r", text.removesuffix("\x1a"))
-    if not lines[-1]:
-        del lines[-1]
+    lines = read_lines(path, "give one answer a line")
     return [checked_text(line, f"line {n} of {path}") for n, line in enumerate(lines, 1)]
 
 
@@ -40,7 +25,7 @@ def answer_from(answers: Sequence[str], dialog: Dialog) -> None:
     for answer in answers:
         if dialog.question is None:
             break
-        say(f"{_shown(dialog.question)}\n> {answer}")
+        say(f"{shown(dialog.question)}\n> {answer}")
         dialog.answer(answer)
     dialog.finish()
     if unused := sum(map(bool, answers[len(dialog.turns) :])):
@@ -53,24 +38,24 @@ def answer_in_terminal(dialog: Dialog) -> None:
     if dialog.question and sys.stdin.isatty():
         say('Enter skips a question; "stop" or Ctrl-D ends the dialog.')
     while dialog.question is not None:
-        if not _prompt(_shown(dialog.question), dialog.answer):
+        if not prompt(shown(dialog.question), dialog.answer):
             dialog.finish()
 
 
 def review_in_terminal(dialog: Dialog) -> None:
-    prompt = f"{dialog.describe().text}\nPress Enter if that is right, or type a better sentence."
-    _prompt(prompt, lambda text: dialog.correct(text) if text.strip() else dialog.confirm())
+    offer = f"{dialog.describe().text}\nPress Enter if that is right, or type a better sentence."
+    prompt(offer, lambda text: dialog.correct(text) if text.strip() else dialog.confirm())
 
 
-def _shown(question: Question) -> str:
+def shown(question: Question) -> str:
     return question.text + (f" [{' / '.join(question.choices)}]" if question.choices else "")
 
 
-def _prompt(prompt: str, take: Callable[[str], object]) -> bool:
+def prompt(text: str, take: Callable[[str], object]) -> bool:
     """Whether a line was taken; False at the end of the input."""
     while True:
-        say(f"{prompt}\n> ", end="")
-        line = sys.stdin.buffer.readline(_LARGEST_FILE).decode("utf-8-sig", "surrogateescape")
+        say(f"{text}\n> ", end="")
+        line = sys.stdin.buffer.readline(LARGEST_FILE).decode("utf-8-sig", "surrogateescape")
         if not (line and sys.stdin.isatty()):
             say("")
         if not line:

@@ -1,6 +1,7 @@
 """A child process that starts by fresh exec and holds nothing of the hub's but its pipes."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -14,6 +15,7 @@ from unseen.pipes import Pipe
 from unseen.v1 import processes_pb2 as pb
 
 _INHERITED = ("PATH", "PYTHON", "LD_", "LANG", "LC_", "HOME", "SYSTEMROOT", "OPENBLAS_")
+_LAST_WORDS_SECONDS = 1
 
 
 class ChildDied(RuntimeError):
@@ -24,7 +26,7 @@ class Child:
     """Starts at once and loads in the background; the first call waits for it."""
 
     def __init__(self, name: str, module: str, bundle: Path, largest_reply: int) -> None:
-        self._name = name
+        self.name = name
         inherited = {key: value for key, value in os.environ.items() if key.startswith(_INHERITED)}
         self._process = subprocess.Popen(
             [sys.executable, "-m", module, str(bundle)],
@@ -46,28 +48,44 @@ class Child:
 
     @cached_property
     def ready(self) -> pb.Ready:
-        return self._reply().ready
+        return self.receive().ready
 
     def call(self, request: pb.Request) -> pb.Reply:
+        self.send(request)
+        return self.receive()
+
+    def send(self, request: pb.Request) -> None:
         _ = self.ready
         with suppress(BrokenPipeError):  # the missing reply tells more
             self._pipe.send(request)
-        return self._reply()
 
-    def close(self) -> None:
-        """Children keep no state, so there is nothing to wait for."""
-        self._process.kill()
-        self._listener.join()
-        with suppress(BrokenPipeError), self._process:
-            pass
-
-    def _reply(self) -> pb.Reply:
+    def receive(self) -> pb.Reply:
         reply = self._pipe.receive(pb.Reply)
         if reply is None:
-            status = self._process.wait()
-            self._listener.join()
-            said = b"".join(self._last_words).decode(errors="replace").strip()
-            raise ChildDied(f"the {self._name} stopped with status {status}. {said}".strip())
+            raise self.death()
         if reply.HasField("error"):
             raise UnseenError(reply.error)
         return reply
+
+    def has_stopped(self) -> bool:
+        return self._process.poll() is not None
+
+    def death(self) -> ChildDied:
+        status = self._process.wait()
+        self._listener.join(_LAST_WORDS_SECONDS)
+        said = b"".join(self._last_words).decode(errors="replace").strip()
+        return ChildDied(f"the {self.name} stopped with status {status}. {said}".strip())
+
+    def kill(self) -> None:
+        """With any decoder that it started."""
+        if sys.platform != "win32" and self._process.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+
+    def close(self) -> None:
+        """Children keep no state, so there is nothing to wait for."""
+        self.kill()
+        self._listener.join()
+        with suppress(BrokenPipeError), self._process:
+            pass

@@ -8,7 +8,6 @@ from unseen.hub.child import Child
 from unseen.inference.bundle import Bundle
 from unseen.qbot.dialog import Mind
 from unseen.qbot.messages import Description, Question, Turn
-from unseen.scene.label_map import LabelMap
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1 import scene_pb2
 
@@ -19,20 +18,25 @@ class QBotClient(Child):
     def __init__(self, bundle: Bundle) -> None:
         super().__init__("Q-BOT worker", "unseen.qbot.process", bundle.folder, _LARGEST_REPLY)
 
-    def mind(self, start: LabelMap, end: LabelMap) -> Mind:
-        return _RemoteEvent(self, wire.from_maps(start, end))
+    def mind(self, maps: scene_pb2.Maps, labels: Sequence[str]) -> Mind:
+        return _RemoteEvent(self, maps, labels)
 
 
 @dataclass(frozen=True)
 class _RemoteEvent:
     worker: Child
     maps: scene_pb2.Maps
+    labels: Sequence[str]
 
     def ask(self, turns: Sequence[Turn], may_stop: bool) -> Question | None:
-        ask = pb.Ask(maps=self.maps, turns=wire.from_turns(turns), may_stop=may_stop)
+        ask = pb.Ask(
+            maps=self.maps, labels=self.labels, turns=wire.from_turns(turns), may_stop=may_stop
+        )
         reply = self.worker.call(pb.Request(ask=ask))
         return wire.to_question(reply.question) if reply.HasField("question") else None
 
     def describe(self, turns: Sequence[Turn], correction: str | None) -> Description:
-        order = pb.Describe(maps=self.maps, turns=wire.from_turns(turns), correction=correction)
+        order = pb.Describe(
+            maps=self.maps, labels=self.labels, turns=wire.from_turns(turns), correction=correction
+        )
         return wire.to_description(self.worker.call(pb.Request(describe=order)).description)

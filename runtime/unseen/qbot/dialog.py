@@ -23,16 +23,27 @@ class Mind(Protocol):
     def describe(self, turns: Sequence[Turn], correction: str | None) -> Description: ...
 
 
+def checked_correction(text: str) -> str:
+    if not (correction := checked_text(text, "the correction")):
+        raise UnseenError("the correction is empty; type the sentence as it should be")
+    return correction
+
+
 class Dialog:
     def __init__(
-        self, mind: Mind, max_questions: int = DEFAULT_QUESTIONS, min_questions: int = 1
+        self,
+        mind: Mind,
+        max_questions: int = DEFAULT_QUESTIONS,
+        min_questions: int = 1,
+        turns: Sequence[Turn] = (),
     ) -> None:
+        """`turns` are those of a dialog that is being resumed."""
         for name, count in (("max_questions", max_questions), ("min_questions", min_questions)):
             if not isinstance(count, int) or not 0 <= count <= MAX_QUESTIONS:
                 raise UnseenError(f"{name} must be from 0 to {MAX_QUESTIONS}, not {count!r}")
         self._mind, self._most, self._fewest = mind, max_questions, min_questions
         self._description: Description | None = None
-        self.turns: tuple[Turn, ...] = ()
+        self.turns = tuple(turns)
         self.question = self._next(self.turns)
         """The open question; None when the dialog is over."""
 
@@ -66,9 +77,7 @@ class Dialog:
 
     def correct(self, text: str) -> Description:
         """The resident's own sentence replaces Q-BOT's, as typed. This ends the dialog."""
-        if not (correction := checked_text(text, "the correction")):
-            raise UnseenError("the correction is empty; type the sentence as it should be")
-        self._description = self._mind.describe(self.turns, correction)
+        self._description = self._mind.describe(self.turns, checked_correction(text))
         self.finish()
         return self._description
 

@@ -29,11 +29,11 @@ class Worker:
             return pb.Reply(abilities=abilities())
         if request.HasField("ask"):
             ask = request.ask
-            mind = self._mind(ask.maps.SerializeToString())
+            mind = self._mind(ask.maps.SerializeToString(), tuple(ask.labels))
             question = mind.ask(wire.to_turns(ask.turns), ask.may_stop)
             return pb.Reply(question=wire.from_question(question) if question else None)
         order = request.describe
-        mind = self._mind(order.maps.SerializeToString())
+        mind = self._mind(order.maps.SerializeToString(), tuple(order.labels))
         description = mind.describe(wire.to_turns(order.turns), order.correction or None)
         return pb.Reply(description=wire.from_description(description))
 
@@ -44,12 +44,12 @@ class Worker:
         maps = wire.from_maps(*[LabelMap(ids, self._labels)] * 2)
         turns = wire.from_turns([Turn(Question("What happened?"), "I sat")])
         self.answer(pb.Request(ask=pb.Ask(turns=turns)))
-        self.answer(pb.Request(describe=pb.Describe(maps=maps, turns=turns)))
+        self.answer(pb.Request(describe=pb.Describe(maps=maps, turns=turns, labels=self._labels)))
 
-    def _read_maps(self, maps: bytes) -> Mind:
+    def _read_maps(self, maps: bytes, labels: tuple[str, ...]) -> Mind:
         if not maps:
             return self._qbot.mind(None, None)
-        return self._qbot.mind_of(wire.scene_in(scene_pb2.Maps.FromString(maps), self._labels))
+        return self._qbot.mind_of(wire.scene_in(scene_pb2.Maps.FromString(maps), labels))
 
 
 def main(bundle: str) -> None:

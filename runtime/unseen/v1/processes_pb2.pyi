@@ -44,24 +44,28 @@ class Pause(_message.Message):
     def __init__(self, camera: _Optional[str] = ..., paused: bool = ...) -> None: ...
 
 class Ask(_message.Message):
-    __slots__ = ("maps", "turns", "may_stop")
+    __slots__ = ("maps", "turns", "may_stop", "labels")
     MAPS_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
     MAY_STOP_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
     maps: _scene_pb2.Maps
     turns: _containers.RepeatedCompositeFieldContainer[_dialog_pb2.Turn]
     may_stop: bool
-    def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., may_stop: bool = ...) -> None: ...
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., may_stop: bool = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Describe(_message.Message):
-    __slots__ = ("maps", "turns", "correction")
+    __slots__ = ("maps", "turns", "correction", "labels")
     MAPS_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
     CORRECTION_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
     maps: _scene_pb2.Maps
     turns: _containers.RepeatedCompositeFieldContainer[_dialog_pb2.Turn]
     correction: str
-    def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., correction: _Optional[str] = ...) -> None: ...
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., correction: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Reply(_message.Message):
     __slots__ = ("error", "ready", "clip", "question", "description", "sighting", "camera", "abilities")

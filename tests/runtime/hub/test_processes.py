@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 import pytest
 
-from unseen import Dialog, UnseenError
+from unseen import Dialog, UnseenError, wire
 from unseen.hub.child import ChildDied
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
@@ -25,6 +25,10 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def process_of(module):
     (child,) = (p for p in psutil.Process().children() if module in p.cmdline())
     return child
+
+
+def mind_in(worker, start, end):
+    return worker.mind(wire.from_maps(start, end), start.names)
 
 
 @pytest.fixture
@@ -47,7 +51,7 @@ def test_the_processes_give_what_the_library_gives(worker, sensor, qbot, segment
     accounts = ["Zoë fed Biscuit 🐈", "", "ΠΕΣΑΜΕ", "yes", "i didn’t fall, I sat on the floor"]
     commentary = ["a man walks into the room and opens a box", "he takes a book out and reads it"]
     for answers in (accounts, commentary, []):
-        remote, local = Dialog(worker.mind(*maps), 10, 10), qbot.start(*maps, 10, 10)
+        remote, local = Dialog(mind_in(worker, *maps), 10, 10), qbot.start(*maps, 10, 10)
         for answer in answers:
             assert remote.question == local.question
             remote.answer(answer)
@@ -98,7 +102,7 @@ def test_a_name_that_is_not_utf8(sensor, tmp_path):
 
 
 def test_a_killed_child_is_reported(worker, room):
-    mind = worker.mind(room(), room())
+    mind = mind_in(worker, room(), room())
     assert mind.ask([], may_stop=False)
     process_of("unseen.qbot.process").kill()
     with pytest.raises(ChildDied, match="the Q-BOT worker stopped with status"):

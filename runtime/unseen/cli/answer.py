@@ -1,0 +1,115 @@
+"""`unseen answer`: the terminal as the resident's phone."""
+
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from unseen import wire
+from unseen.cli import resident
+from unseen.cli.home import opened
+from unseen.cli.options import DEFAULT_CONFIG
+from unseen.errors import UnseenError
+from unseen.qbot.messages import checked_text
+from unseen.refusal import Refusal
+
+if TYPE_CHECKING:
+    from unseen.client import Client
+    from unseen.v1.home_pb2 import Event
+
+
+def answer(
+    link: Annotated[
+        str | None, typer.Argument(help="From `unseen pair`. Needed once on another machine.")
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(envvar="UNSEEN_CONFIG", help="On the device, in place of a link.")
+    ] = None,
+    ca: Annotated[
+        Path | None, typer.Option(help="The authority of the owner's private certificate.")
+    ] = None,
+    wait: Annotated[bool, typer.Option(help="Wait for more when no question is open.")] = True,
+) -> None:
+    """Answer Q-BOT's questions in the terminal, over gRPC."""
+    authority = ca.read_text(encoding="ascii", errors="ignore") if ca else None
+    with _connected(link, config, authority) as client:
+        client.status()
+        if sys.stdin.isatty():
+            resident.say('Waiting for questions. Enter skips, "stop" ends a dialog, Ctrl-D leaves.')
+        introduced = None
+        for event in client.questions(wait):
+            if event.id != introduced:
+                introduced = event.id
+                when = datetime.fromtimestamp(event.started.seconds)
+                resident.say(f"{event.camera}, {when:%a %H:%M}")
+            shown = resident.shown(wire.to_question(event.question))
+            if not resident.prompt(shown, partial(_send, client, event)):
+                return
+
+
+def _send(client: "Client", event: "Event", text: str) -> None:
+    from unseen.hub.exporting import printable
+
+    try:
+        reply = client.answer(event, checked_text(text, "the answer"))
+    except Refusal as error:
+        if error.code != "not_found":
+            raise
+        resident.say("Not taken: the event has been deleted.")
+        return
+    if reply.outcome == reply.ALREADY_ANSWERED:
+        resident.say("Not taken: another phone answered first.")
+    elif reply.outcome == reply.CLOSED:
+        resident.say("Not taken: the dialog had ended.")
+    if reply.event.description.text:
+        print(printable(reply.event.description.text), flush=True)
+
+
+@contextmanager
+def _connected(link: str | None, config: Path | None, authority: str | None) -> Iterator["Client"]:
+    from unseen.client import Client
+
+    saved = Path(typer.get_app_dir("unseen"), "pairing.json")
+    if link:
+        with Client.pair(link, f"terminal on {socket.gethostname()}"[:64], authority) as client:
+            client.save(saved)
+            resident.say(f"Paired. From now on `unseen answer` needs no link; see {saved}")
+            yield client
+    elif not config and saved.exists():
+        with Client.load(saved) as client:
+            yield client
+    elif config or DEFAULT_CONFIG.exists():
+        with _on_the_device(config or DEFAULT_CONFIG, authority) as client:
+            yield client
+    else:
+        raise UnseenError("give a link from `unseen pair`, or on the device, --config FILE")
+
+
+@contextmanager
+def _on_the_device(config: Path, authority: str | None) -> Iterator["Client"]:
+    """Whoever can write the diary may pair. The token is not stored, and is revoked after."""
+    from unseen.client import Client, Pairing
+    from unseen.hub.addresses import local_host, own_names
+    from unseen.hub.certificates import trusted_for
+    from unseen.hub.invitation import ports
+    from unseen.hub.phones import Phones
+    from unseen.link import with_port
+
+    with opened(config) as (home, database):
+        address = with_port(local_host(home.listen), ports(home, database)[1])
+        phones = Phones(database)
+        pairing = Pairing(address=address, authority=authority or trusted_for(home))
+        pairing.server_name = own_names(home.listen)[0] if home.listen.certificate else "localhost"
+        pairing.phone_id, pairing.token = phones.pair(phones.new_code(), "terminal on the device")
+        try:
+            with Client(pairing, patience=3) as client:
+                yield client
+        finally:
+            with suppress(UnseenError):
+                phones.revoke(pairing.phone_id)

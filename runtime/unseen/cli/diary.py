@@ -1,0 +1,67 @@
+"""`unseen events` and `unseen forget`."""
+
+import io
+import sys
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from unseen.cli.home import opened
+from unseen.cli.options import DEFAULT_CONFIG, ConfigOption
+from unseen.cli.resident import say
+from unseen.errors import UnseenError
+
+CameraOption = Annotated[str | None, typer.Option(help="Only this camera's events.")]
+
+
+def events(
+    config: ConfigOption = DEFAULT_CONFIG,
+    search: Annotated[str, typer.Option(help="Only events with all of these words.")] = "",
+    camera: CameraOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")] = False,
+) -> None:
+    """Print the diary, newest first."""
+    from unseen.hub import exporting
+    from unseen.hub.diary import Diary
+    from unseen.hub.limits import LONGEST_SEARCH
+    from unseen.qbot.messages import checked_text
+
+    if as_json and as_csv:
+        raise UnseenError("choose --json or --csv, not both")
+    if len(checked_text(search, "the search")) > LONGEST_SEARCH:
+        raise UnseenError(f"a search has {LONGEST_SEARCH} characters at most")
+    write = exporting.write_json if as_json else exporting.write_lines
+    if as_csv:
+        write = exporting.write_csv
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+    with opened(config) as (home, database):
+        found = Diary(database).events(search, checked_text(camera or "", "the camera"))
+        write((exporting.record(event, home.time_zone) for event in found), sys.stdout)
+
+
+def forget(
+    ids: Annotated[
+        list[int] | None, typer.Argument(min=1, max=2**32, help="As `unseen events` shows them.")
+    ] = None,
+    config: ConfigOption = DEFAULT_CONFIG,
+    camera: CameraOption = None,
+    before: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d", "%Y-%m-%d %H:%M"], help="Only events before this."),
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="The whole diary.")] = False,
+) -> None:
+    """Erase events from the device, for good."""
+    from unseen.hub import erasing
+
+    if everything == bool(ids or camera is not None or before):
+        raise UnseenError("say what to erase: event ids, --camera or --before; or else --all alone")
+    with opened(config) as (home, database):
+        moment = before.replace(tzinfo=home.time_zone).timestamp() if before else None
+        count = erasing.forget(database, ids or (), camera, moment)
+    if not count and (ids or camera is not None):
+        raise UnseenError("no event matches, so nothing was erased; `unseen events` lists them")
+    say(f"Erased {count} event{'' if count == 1 else 's'}.")

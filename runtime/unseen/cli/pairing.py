@@ -1,0 +1,70 @@
+"""`unseen pair` and `unseen phones`."""
+
+import json
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from unseen.cli.home import opened, show_link
+from unseen.cli.options import DEFAULT_CONFIG, ConfigOption
+from unseen.cli.resident import say
+
+
+def pair(
+    config: ConfigOption = DEFAULT_CONFIG,
+    as_json: Annotated[bool, typer.Option("--json", help="Print it for a program.")] = False,
+) -> None:
+    """Show a one-use link and QR code that pair a phone or a client."""
+    from unseen.hub.addresses import is_loopback
+    from unseen.hub.certificates import AUTHORITY, current_certificate
+    from unseen.hub.invitation import invite
+    from unseen.hub.phones import CODE_SECONDS
+    from unseen.link import with_port
+
+    with opened(config) as (home, database):
+        link, fingerprint = invite(home, database), current_certificate(home).fingerprint
+    if as_json:
+        authority = str(home.data_dir / AUTHORITY) if link.pin else None
+        address = with_port(link.host, link.grpc_port)
+        print(json.dumps({"link": str(link), "code": link.code, "grpc": address, "ca": authority}))
+        return
+    show_link(link)
+    say(f"It works once, within {CODE_SECONDS // 60} minutes.")
+    if link.pin:
+        say(f"The browser will warn. The certificate that it shows must be SHA-256 {fingerprint}")
+    if is_loopback(home.listen.host):
+        say("Only this machine can connect. For a phone, set listen.host to 0.0.0.0.")
+
+
+def phones(
+    config: ConfigOption = DEFAULT_CONFIG,
+    revoke: Annotated[
+        int | None, typer.Option(metavar="ID", help="Lock this phone out at once.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
+) -> None:
+    """List the paired phones, or revoke one."""
+    from unseen.hub.exporting import printable
+    from unseen.hub.phones import Phones
+
+    with opened(config) as (home, database):
+        if revoke is not None:
+            Phones(database).revoke(revoke)
+            say(f"Phone {revoke} is revoked.")
+        paired = Phones(database).all()
+    listed = [
+        {
+            "id": phone.id,
+            "name": phone.name,
+            "paired": datetime.fromtimestamp(int(phone.paired)).astimezone(home.time_zone),
+        }
+        for phone in paired
+    ]
+    if as_json:
+        print(json.dumps(listed, default=datetime.isoformat))
+        return
+    for phone in listed:
+        print(printable("{id}  {paired:%Y-%m-%d %H:%M}  {name}".format_map(phone)))
+    if not listed:
+        say("No phone is paired; `unseen pair` makes a link.")

@@ -1,0 +1,96 @@
+"""`unseen serve`, and `unseen demo`, which serves a throwaway home."""
+
+import json
+import logging
+import socket
+import tempfile
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from unseen.cli.home import show_link
+from unseen.cli.options import DEFAULT_CONFIG, ConfigOption
+from unseen.cli.resident import say
+from unseen.sample import SAMPLE_CLIP
+
+if TYPE_CHECKING:
+    from unseen.hub.serving import Hub
+
+_DEMO_LINK_SECONDS = 3600
+
+
+def serve(config: ConfigOption = DEFAULT_CONFIG) -> None:
+    """Watch the cameras, ask the paired phones, and keep the diary."""
+    _run(config, logging.INFO, partial(_greet, config))
+
+
+def demo(
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Listen on the network, for a real phone.")
+    ] = False,
+    clip: Annotated[
+        Path, typer.Option(help="Play this file instead of the sample.", show_default=False)
+    ] = SAMPLE_CLIP,
+) -> None:
+    """Play a sample clip as a camera, and ask about it on the phone page."""
+    clip.stat()
+    host = "0.0.0.0" if lan else "127.0.0.1"
+    settings = {
+        "listen": {"host": host, "web_port": _free(host, 8443), "grpc_port": _free(host, 50051)},
+        "asking": {"cooldown": "0s", "daily_cap": 1000, "quiet_hours": "off"},
+        "cameras": {"sample": {"source": str(clip.absolute())}},
+    }
+    with tempfile.TemporaryDirectory(prefix="unseen-demo-") as folder:
+        config = Path(folder, "home.yaml")
+        config.write_text(json.dumps(settings, ensure_ascii=False), encoding="utf-8")
+        _run(config, logging.WARNING, partial(_guide, config, lan))
+
+
+def _run(config: Path, level: int, started: Callable[["Hub"], Awaitable[None]]) -> None:
+    import asyncio
+
+    from unseen.config.reading import ConfigFile
+    from unseen.hub import serving
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("unseen").setLevel(level)
+    asyncio.run(serving.serve(ConfigFile(config), started))
+
+
+async def _greet(config: Path, hub: "Hub") -> None:
+    from unseen.hub.phones import Phones
+
+    if not Phones(hub.database).all():
+        logging.getLogger(__name__).info("no phone yet; run `unseen pair --config %s`", config)
+
+
+async def _guide(config: Path, lan: bool, hub: "Hub") -> None:
+    from unseen.hub.exporting import printable
+    from unseen.hub.invitation import invite
+    from unseen.v1.home_pb2 import CameraStatus
+
+    show_link(invite(hub.config, hub.database, _DEMO_LINK_SECONDS))
+    where = "Scan the code with a phone" if lan else "Open the link here (for a phone, add --lan)"
+    say(f"{where}. The browser will warn, as this device made its own certificate.")
+    say(f"To answer in another terminal: unseen answer --config {config}")
+    say("The clip is playing. Ctrl-C ends the demo and erases its diary.")
+    async for update in hub.feed.updates("", hub.status, lambda: None):
+        if update.event.question.text:
+            say(f"Q-BOT asks: {update.event.question.text}")
+        elif update.event.description.text:
+            print(f"In the diary: {printable(update.event.description.text)}", flush=True)
+        for camera in update.status.cameras:
+            if camera.state == CameraStatus.OFFLINE:
+                say(f"The clip cannot be played: {camera.detail}")
+
+
+def _free(host: str, port: int) -> int:
+    """`port`, or else 0 for any."""
+    try:
+        socket.create_server((host, port)).close()
+    except OSError:
+        return 0
+    return port

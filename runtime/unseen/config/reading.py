@@ -1,0 +1,144 @@
+"""A config file as a `Config`. An error names the key and the line, and never a value."""
+
+import difflib
+import re
+from pathlib import Path
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from unseen.config.cameras import Camera, SensorSettings
+from unseen.config.home import Asking, Config, Listen, Retention
+from unseen.errors import UnseenError, one_line
+from unseen.text_files import read_lines
+
+Keys = tuple[str | int, ...]
+
+_MOST_VALUES, _DEEPEST = 20_000, 12
+_LONGEST = 100_000  # characters
+_KNOWN = [key for kind in (Config, Listen, Asking, Retention, Camera) for key in kind.model_fields]
+_REASONS = {
+    "missing": "this is required",
+    "model_type": "write keys under it, each like `key: value`, with a space after the colon",
+    "dict_type": "write names under it, each like `name: value`, with a space after the colon",
+    "zoneinfo_str": "no such time zone; write one like Europe/Berlin",
+}
+
+
+class ConfigFile:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lines: dict[Keys, int] = {}
+        self._values = 0
+        plain = self._plain(self._compose(), ())
+        try:
+            context = {"folder": path.absolute().parent}
+            self.config = Config.model_validate(plain or {}, context=context)
+        except ValidationError as error:
+            # A misspelt key also makes the right one missing, and the first tells more.
+            problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+            raise self.error(problem["loc"], _reason(problem)) from None
+
+    def sensor_settings(self) -> SensorSettings:
+        """With the passwords read, which only `serve` needs."""
+        cameras = {}
+        for name, camera in self.config.cameras.items():
+            try:
+                cameras[name] = camera.with_password()
+            except (UnseenError, OSError) as error:
+                key, _, reason = one_line(error).partition(": ")
+                if key in Camera.model_fields:
+                    raise self.error(("cameras", name, key), reason) from None
+                raise self.error(("cameras", name), one_line(error)) from None
+        fields = {key: getattr(self.config, key) for key in SensorSettings.model_fields}
+        return SensorSettings.model_construct(None, **fields | {"cameras": cameras})
+
+    def error(self, keys: Keys, reason: str) -> UnseenError:
+        known = (keys[:depth] for depth in range(len(keys), -1, -1))
+        line = next((self._lines[found] for found in known if found in self._lines), 1)
+        # What follows a stray comma or colon in a password is read as a key.
+        shown = [str(key) for key in keys if re.fullmatch(r"[\w .'-]{1,64}", str(key))]
+        return self._error_at(line, f"{'.'.join(shown)}: {reason}" if shown else reason)
+
+    def _error_at(self, line: int, reason: str) -> UnseenError:
+        return UnseenError(f"{self._path}, line {line}: {reason}")
+
+    def _compose(self) -> yaml.Node | None:
+        """Scalars stay text: to YAML 1.1, 22:00 is 1320, 0123 is 83 and `no` is false."""
+        lines = read_lines(self._path, "name a YAML config")
+        text = "\n".join(line.rstrip() for line in lines) + "\n"
+        if len(text) > _LONGEST:
+            raise UnseenError(f"{self._path} is above {_LONGEST:,} characters; name a YAML config")
+        for number, line in enumerate(lines, 1):
+            if re.match(r" *[\t\xa0]\s*[^\s#]|[^#\"']*?:[\t\xa0]\s*[^\s#]", line):
+                raise self._error_at(number, "a tab or a no-break space; use plain spaces")
+            if re.match(r"[^#\"']*(^|[:\[,-])\s*[“”‘’„]", line):
+                raise self._error_at(number, 'curly quotes; use straight ones (")')
+        try:
+            return yaml.compose(text, yaml.BaseLoader)
+        except yaml.MarkedYAMLError as error:
+            mark = error.problem_mark
+            if error.context_mark and (not mark or "block" not in (error.context or "")):
+                mark = error.context_mark
+            number = min(mark.line, len(lines) - 1) if mark else 0
+            key = re.match(r"\s*([\w -]+:)\s", lines[number])
+            reason = (
+                "not valid YAML; check the indentation, and put a value that has signs in quotes"
+            )
+            raise self._error_at(number + 1, f"{key[1]} {reason}" if key else reason) from None
+        except yaml.reader.ReaderError as error:
+            line_number = text.count("\n", 0, error.position) + 1
+            raise self._error_at(line_number, "a control character; delete it") from None
+        except RecursionError:
+            raise self._error_at(1, "nested too deeply") from None
+
+    def _plain(self, node: yaml.Node | None, keys: Keys) -> object:
+        """None for a value that is left empty."""
+        self._values += 1
+        if self._values > _MOST_VALUES or len(keys) > _DEEPEST:
+            raise self.error(keys[:1], "too many values, or nested too deeply")
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, keys)
+        if isinstance(node, yaml.SequenceNode):
+            for index, item in enumerate(node.value):
+                self._lines[(*keys, index)] = item.start_mark.line + 1
+            return [self._plain(item, (*keys, index)) for index, item in enumerate(node.value)]
+        if not isinstance(node, yaml.ScalarNode):
+            return None
+        if node.tag != "tag:yaml.org,2002:str":
+            raise self.error(keys, "a value that starts with ! must be in quotes")
+        return None if node.style is None and node.value in ("", "~", "null") else node.value
+
+    def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, object]:
+        values: dict[str, object] = {}
+        merged: dict[str, object] = {}
+        for key_node, value_node in node.value:
+            key, line = key_node.value, key_node.start_mark.line + 1
+            if not isinstance(key, str):
+                raise self._error_at(line, "a key must be a name; put a value with { in quotes")
+            first = self._lines.get((*keys, key))
+            self._lines[(*keys, key)] = line
+            if key in values:
+                raise self.error((*keys, key), f"already set on line {first}")
+            value = self._plain(value_node, (*keys, key))
+            if key == "<<" and isinstance(value, dict):
+                merged |= value
+            elif value is None and (keys or key not in ("listen", "asking", "retention")):
+                raise self.error(
+                    (*keys, key), "has no value; if it starts with #, put it in quotes"
+                )
+            else:
+                values[key] = {} if value is None else value
+        return merged | values
+
+
+def _reason(problem: ErrorDetails) -> str:
+    if problem["type"] == "extra_forbidden":
+        key = str(problem["loc"][-1])
+        if key in _KNOWN:
+            return "this key does not belong here; check the indentation"
+        close = difflib.get_close_matches(key.lower(), _KNOWN, 1, 0.7)
+        return f"unknown key; did you mean {close[0]}?" if close else "unknown key"
+    reason = _REASONS.get(problem["type"], problem["msg"].removeprefix("Value error, "))
+    return reason.replace("Input should", "should", 1)

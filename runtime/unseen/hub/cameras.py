@@ -1,0 +1,118 @@
+"""The cameras as the hub knows them: their states, pausing, and the events that they report."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from unseen.config.cameras import SensorSettings
+from unseen.hub.database import Database
+from unseen.hub.sensor_client import SensorClient
+from unseen.hub.supervision import Supervisor, in_time
+from unseen.refusal import Refusal
+from unseen.v1 import processes_pb2 as pb
+from unseen.v1.home_pb2 import CameraStatus
+
+_log = logging.getLogger(__name__)
+_LONGEST_SILENCE = 30  # seconds; the sensor reports every five
+_CLOSING_SECONDS = 5
+_WORKING = {CameraStatus.WATCHING, CameraStatus.ACTIVE}
+
+
+class Cameras:
+    def __init__(
+        self,
+        supervisor: Supervisor[SensorClient],
+        settings: SensorSettings,
+        database: Database,
+        sighted: Callable[[pb.Sighting], None],
+        changed: Callable[[], None],
+    ) -> None:
+        self._supervisor, self._settings, self._database = supervisor, settings, database
+        self._sighted, self._changed = sighted, changed
+        self._paused = {row[0] for row in database.rows("SELECT camera FROM paused")}
+        self._watching: SensorClient | None = None
+        self._pausing, self._reported = asyncio.Lock(), asyncio.Event()
+        self.states = {name: CameraStatus(name=name) for name in settings.cameras}
+        self._without_sensor(CameraStatus.CONNECTING)
+
+    async def keep(self) -> None:
+        await self._supervisor.keep(self._use)
+
+    async def pause(self, camera: str, paused: bool) -> None:
+        """Returns once the cameras are closed, or have been told to open."""
+        if camera and camera not in self.states:
+            raise Refusal("not_found", f"no such camera; there are: {', '.join(self.states)}")
+        names = [camera] if camera else list(self.states)
+        async with self._pausing:
+            # Closing comes before saving, so that a full disk cannot keep a camera open.
+            if paused:
+                await self._order(names, paused)
+            try:
+                await asyncio.to_thread(self._save, names, paused)
+            except Refusal as error:
+                done = "paused, but only until a restart: " if paused else ""
+                raise Refusal(error.code, f"{done}{error}") from None
+            if not paused:
+                await self._order(names, paused)
+
+    async def _order(self, names: list[str], paused: bool) -> None:
+        self._paused = self._paused | set(names) if paused else self._paused - set(names)
+        if not (sensor := self._watching):
+            self._without_sensor(CameraStatus.CONNECTING)
+            return
+        for name in names:
+            sensor.pause(name, paused)
+        try:
+            await asyncio.wait_for(self._obeyed(names, paused), _CLOSING_SECONDS)
+        except asyncio.TimeoutError:
+            if paused:  # the next sensor will not open them
+                sensor.kill()
+
+    async def _obeyed(self, names: list[str], paused: bool) -> None:
+        while any((self.states[name].state == CameraStatus.PAUSED) != paused for name in names):
+            self._reported.clear()
+            await self._reported.wait()
+
+    def _save(self, names: list[str], paused: bool) -> None:
+        sql = "REPLACE INTO paused VALUES (?)" if paused else "DELETE FROM paused WHERE camera = ?"
+        with self._database.writing():
+            for name in names:
+                self._database.rows(sql, name)
+
+    async def _use(self, sensor: SensorClient) -> None:
+        ended = [name for name, now in self.states.items() if now.state == CameraStatus.ENDED]
+        sensor.watch(self._settings, self._paused & set(self.states), ended)
+        self._watching = sensor
+        try:
+            while True:
+                report = await in_time(sensor, _LONGEST_SILENCE, sensor.receive)
+                if report.camera.name in self.states:
+                    self._note(report.camera)
+                elif report.sighting.camera in self.states.keys() - self._paused:
+                    self._sighted(report.sighting)
+        except Exception:
+            self._without_sensor(CameraStatus.OFFLINE, "the sensor is restarting")
+            raise
+        finally:
+            self._watching = None
+
+    def _without_sensor(self, state: CameraStatus.State, detail: str = "") -> None:
+        for name, before in self.states.items():
+            if name in self._paused:
+                self._note(CameraStatus(name=name, state=CameraStatus.PAUSED))
+            elif before.state != CameraStatus.ENDED:
+                self._note(CameraStatus(name=name, state=state, detail=detail))
+
+    def _note(self, status: CameraStatus) -> None:
+        before = self.states[status.name]
+        if (status.state, status.detail) == (before.state, before.detail):
+            return
+        # A log of when there was motion would be a second diary, which `forget` cannot erase.
+        if before.state and not {before.state, status.state} <= _WORKING:
+            shown = CameraStatus.WATCHING if status.state in _WORKING else status.state
+            words = filter(None, [CameraStatus.State.Name(shown).lower(), status.detail])
+            _log.info("camera %s: %s", status.name, ": ".join(words))
+        status.since.GetCurrentTime()
+        self.states[status.name] = status
+        self._reported.set()
+        self._changed()

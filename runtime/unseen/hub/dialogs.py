@@ -1,0 +1,155 @@
+"""Stored dialogs. An answer goes to disk before Q-BOT hears it."""
+
+import asyncio
+import re
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from weakref import WeakValueDictionary
+
+from unseen import wire
+from unseen.config.home import Asking
+from unseen.errors import UnseenError
+from unseen.hub.diary import Diary, Entry, seconds
+from unseen.hub.qbot_client import QBotClient
+from unseen.hub.worker import Worker, WorkerFailed
+from unseen.qbot.dialog import Dialog, checked_correction
+from unseen.qbot.messages import Description, Question, checked_text
+from unseen.qbot.quoting import quote
+from unseen.refusal import Refusal
+from unseen.scene.wording import seen_sentence
+from unseen.v1 import dialog_pb2
+from unseen.v1 import home_pb2 as api
+
+_MOST_FAILURES = 3
+
+
+class Dialogs:
+    def __init__(
+        self, diary: Diary, worker: Worker, asking: Asking, changed: Callable[[], None]
+    ) -> None:
+        self._diary, self._worker, self._asking, self._changed = diary, worker, asking, changed
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._failures: Counter[int] = Counter()
+
+    async def begin(self, event: api.Event) -> None:
+        """Write an event down, whether or not Q-BOT is there to think about it."""
+        event.state = api.Event.OPEN
+        self._give_time(event)
+        try:
+            self._take(event, await self._think(event, finish=bool(event.not_asked)))
+        except Refusal:
+            if event.not_asked:
+                self._take(event, _without_qbot(event))
+        await asyncio.to_thread(self._diary.add, event)
+        self._changed()
+
+    async def answer(self, phone: int, question_id: str, text: str) -> api.AnswerResponse:
+        answer = checked_text(text, "the answer") or None
+        if not (named := re.fullmatch(r"([0-9]{1,10})\.([1-9][0-9]?)", question_id)):
+            raise UnseenError("question_id must be copied from the event")
+        turn = int(named[2]) - 1
+        async with self._held(int(named[1])) as entry:
+            event, outcome = entry.event, api.AnswerResponse.RECORDED
+            if turn < len(event.turns):
+                if (entry.answered_by[turn], event.turns[turn].answer) != (phone, answer or ""):
+                    outcome = api.AnswerResponse.ALREADY_ANSWERED
+            elif event.state != api.Event.OPEN:
+                outcome = api.AnswerResponse.CLOSED
+            elif question_id != event.question_id:
+                raise UnseenError(
+                    "that question has not been asked; copy question_id from the event"
+                )
+            else:
+                event.turns.append(dialog_pb2.Turn(question=event.question, answer=answer))
+                entry.answered_by.append(phone)
+                event.ClearField("question")
+                self._give_time(event)
+                await asyncio.to_thread(self._diary.save, entry)
+                with suppress(Refusal):  # the answer is safe, and `catch_up` does the rest
+                    await self._advance(entry)
+            return api.AnswerResponse(outcome=outcome, event=self._diary.entry(event.id).event)
+
+    async def finish(self, event_id: int) -> api.Event:
+        async with self._held(event_id) as entry:
+            if entry.event.state == api.Event.OPEN:
+                await self._advance(entry, finish=True)
+            return self._diary.entry(event_id).event
+
+    async def correct(self, event_id: int, text: str) -> api.Event:
+        correction = checked_correction(text)
+        async with self._held(event_id) as entry:
+            work = partial(_dialog, event=entry.event, most=0)
+            description = await self._worker.run(lambda client: work(client).correct(correction))
+            self._take(entry.event, description)
+            await asyncio.to_thread(self._diary.save, entry)
+            return self._diary.entry(event_id).event
+
+    async def catch_up(self) -> None:
+        """Close what has expired, and go on with what a crash or a full disk broke off."""
+        for event_id in self._diary.due(time.time()):
+            with suppress(Refusal):
+                async with self._held(event_id) as entry:
+                    event = entry.event
+                    expired = seconds(event.expires) <= time.time()
+                    if event.state == api.Event.OPEN and (expired or not event.question_id):
+                        await self._advance(entry, finish=expired)
+
+    @asynccontextmanager
+    async def _held(self, event_id: int) -> AsyncIterator[Entry]:
+        async with self._locks.setdefault(event_id, asyncio.Lock()):
+            try:
+                yield self._diary.entry(event_id)
+            finally:
+                self._changed()
+
+    async def _advance(self, entry: Entry, finish: bool = False) -> None:
+        event = entry.event
+        try:
+            thought = await self._think(event, finish)
+        except WorkerFailed:
+            # One dialog that Q-BOT cannot bear must not bring it down for ever.
+            self._failures[event.id] += 1
+            if self._failures[event.id] < _MOST_FAILURES:
+                raise
+            thought = _without_qbot(event)
+        del self._failures[event.id]
+        self._take(event, thought)
+        await asyncio.to_thread(self._diary.save, entry)
+
+    async def _think(self, event: api.Event, finish: bool) -> Question | Description:
+        def think(client: QBotClient) -> Question | Description:
+            dialog = _dialog(client, event, 0 if finish else self._asking.questions)
+            return dialog.question or dialog.describe()
+
+        return await self._worker.run(think)
+
+    def _give_time(self, event: api.Event) -> None:
+        event.expires.FromMilliseconds(round(1000 * (time.time() + self._asking.expire_after)))
+
+    @staticmethod
+    def _take(event: api.Event, thought: Question | Description) -> None:
+        if isinstance(thought, Question):
+            event.question.CopyFrom(wire.from_question(thought))
+            return
+        event.description.CopyFrom(wire.from_description(thought))
+        event.ClearField("question")
+        event.ClearField("expires")
+        if thought.review or any(turn.answer for turn in event.turns):
+            event.state = api.Event.ANSWERED
+        else:
+            event.state = api.Event.NOT_ASKED if event.not_asked else api.Event.UNANSWERED
+
+
+def _dialog(client: QBotClient, event: api.Event, most: int) -> Dialog:
+    return Dialog(client.mind(event.maps, event.labels), most, turns=wire.to_turns(event.turns))
+
+
+def _without_qbot(event: api.Event) -> Description:
+    """The scene, and the answers word for word."""
+    scene = wire.to_scene(event.scene)
+    seen, told = seen_sentence(scene), [turn for turn in wire.to_turns(event.turns) if turn.answer]
+    text = " ".join([seen, *map(quote, told)])
+    return Description(text, seen, tuple(str(turn.answer) for turn in told), (), scene)

@@ -1,0 +1,99 @@
+"""From the sensor's reports to the diary."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+
+from unseen import wire
+from unseen.config.home import Config
+from unseen.errors import UnseenError
+from unseen.hub.dialogs import Dialogs
+from unseen.hub.diary import Diary, seconds
+from unseen.hub.manners import reason_not_to_ask
+from unseen.refusal import Refusal
+from unseen.v1 import home_pb2 as api
+from unseen.v1 import processes_pb2 as pb
+
+_log = logging.getLogger(__name__)
+MOST_WAITING = 1000
+_RETRY_SECONDS = 2
+_LAST_WRITES_SECONDS = 3
+
+
+class Intake:
+    """While the disk is full, events wait in memory."""
+
+    def __init__(
+        self,
+        config: Config,
+        labels: tuple[str, ...],
+        diary: Diary,
+        dialogs: Dialogs,
+        changed: Callable[[], None],
+    ) -> None:
+        self._config, self._labels, self._changed = config, labels, changed
+        self._diary, self._dialogs = diary, dialogs
+        self._waiting: deque[api.Event] = deque()
+        self._arrived = asyncio.Event()
+        self.problem = ""
+
+    def take(self, sighting: pb.Sighting) -> None:
+        try:
+            scene = wire.scene_in(sighting.maps, self._labels)
+        except UnseenError as error:
+            _log.error("refused an event from camera %s: %s", sighting.camera, error)
+            return
+        if len(self._waiting) >= MOST_WAITING:
+            _log.error("dropped an event: %d are already waiting to be written", MOST_WAITING)
+            return
+        event = api.Event(
+            camera=sighting.camera,
+            started=sighting.started,
+            ended=sighting.ended,
+            cause="sound" if sighting.cause == "sound" else "motion",
+            maps=sighting.maps,
+            labels=self._labels,
+            scene=wire.from_scene(scene),
+        )
+        event.DiscardUnknownFields()  # nothing unchecked may ride along
+        self._waiting.append(event)
+        self._arrived.set()
+
+    async def keep(self) -> None:
+        while True:
+            await self._arrived.wait()
+            self._arrived.clear()
+            while self._waiting:
+                await self._write_first()
+
+    async def drain(self) -> None:
+        """Before the hub stops."""
+        deadline = time.monotonic() + _LAST_WRITES_SECONDS
+        while self._waiting and time.monotonic() < deadline:
+            await asyncio.sleep(0.02)
+
+    async def _write_first(self) -> None:
+        event = api.Event()
+        event.CopyFrom(self._waiting[0])
+        try:
+            event.not_asked = reason_not_to_ask(
+                self._config.asking,
+                self._config.time_zone,
+                seconds(event.ended),
+                self._diary.times_asked(),
+            )
+            await self._dialogs.begin(event)
+        except Refusal as error:
+            self._report(f"New events wait in memory, because {error}.")
+            await asyncio.sleep(_RETRY_SECONDS)
+        else:
+            self._waiting.popleft()
+            self._report("")
+
+    def _report(self, problem: str) -> None:
+        if problem != self.problem:
+            _log.warning(problem or "The diary can be written again.")
+            self.problem = problem
+            self._changed()

@@ -1,0 +1,71 @@
+"""The hub's two ports, and the certificate that they share."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from unseen.config.reading import ConfigFile
+from unseen.errors import UnseenError, one_line
+from unseen.hub.addresses import own_names
+from unseen.hub.certificates import authority, current_certificate
+from unseen.hub.database import Database
+from unseen.hub.grpc_server import GrpcServer
+from unseen.hub.home import Home
+from unseen.hub.web_app import WebApp
+from unseen.hub.web_server import WebServer
+from unseen.link import with_port
+from unseen.refusal import Refusal
+
+_log = logging.getLogger(__name__)
+
+
+class Listeners:
+    def __init__(self, file: ConfigFile, home: Home, database: Database) -> None:
+        self._file, self._database, self._config = file, database, file.config
+        listen = self._config.listen
+        try:
+            self._certificate = current_certificate(self._config)
+        except (UnseenError, OSError) as error:
+            keys = ("listen", "certificate") if listen.certificate else ("data_dir",)
+            raise file.error(keys, one_line(error)) from None
+        self._names = own_names(listen)
+        app = WebApp(home, self._names, database.setting("identity"), authority(self._config))
+        with self._binding("web_port"):
+            self._web = WebServer(app, listen.host, listen.web_port, self._certificate)
+        with self._binding("grpc_port"):
+            self._grpc = GrpcServer(home, listen.host, listen.grpc_port, self._certificate)
+
+    async def start(self) -> None:
+        with suppress(Refusal), self._database.writing():  # a full disk must not stop the hub
+            self._database.put_setting("web_port", self._web.port)
+            self._database.put_setting("grpc_port", self._grpc.port)
+        await self._web.start()
+        await self._grpc.start()
+        page, service = (with_port(self._names[0], s.port) for s in (self._web, self._grpc))
+        _log.info("listening: the phone page at https://%s/, gRPC at %s", page, service)
+
+    async def stop(self) -> None:
+        await asyncio.gather(self._web.stop(), self._grpc.stop())
+
+    async def set_healthy(self, healthy: bool) -> None:
+        await self._grpc.set_healthy(healthy)
+
+    async def renew_certificate(self) -> None:
+        """Also takes up one that the owner has replaced."""
+        certificate = await asyncio.to_thread(current_certificate, self._config)
+        if certificate != self._certificate:
+            self._web.use(certificate)
+            self._grpc.use(certificate)
+            self._certificate = certificate
+            _log.info("now using a new certificate")
+
+    @contextmanager
+    def _binding(self, key: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            address = with_port(self._config.listen.host, getattr(self._config.listen, key))
+            cause = (error.strerror or str(error)).partition(" (")[0]
+            reason = f"cannot listen on {address} ({cause}); change the port or listen.host"
+            raise self._file.error(("listen", key), reason) from None

@@ -1,0 +1,160 @@
+"""`serve`: put the hub together, keep it running, and take it apart."""
+
+import asyncio
+import fcntl
+import logging
+import signal
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, closing, contextmanager
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from unseen.config.reading import ConfigFile
+from unseen.errors import UnseenError, one_line
+from unseen.hub.cameras import Cameras
+from unseen.hub.database import Database
+from unseen.hub.dialogs import Dialogs
+from unseen.hub.diary import Diary
+from unseen.hub.erasing import apply_retention, wipe
+from unseen.hub.feed import Feed
+from unseen.hub.home import Home
+from unseen.hub.intake import Intake
+from unseen.hub.qbot_client import QBotClient
+from unseen.hub.sensor_client import SensorClient
+from unseen.hub.supervision import Supervisor
+from unseen.hub.worker import Worker
+from unseen.inference.bundle import Bundle
+from unseen.v1 import home_pb2 as api
+
+_log = logging.getLogger(__name__)
+LOCK = "serve.lock"
+_TICK_SECONDS, _HOUSEKEEPING_SECONDS = 0.5, 60
+_THREADS = 8
+
+
+class Hub:
+    def __init__(self, file: ConfigFile, stack: AsyncExitStack) -> None:
+        self._file, self._stack, self.config = file, stack, file.config
+        settings, bundle = file.sensor_settings(), Bundle(self.config.bundle)
+        self.database = stack.enter_context(closing(Database(self.config.data_dir)))
+        stack.enter_context(_alone_in(self.config.data_dir))
+        # Threads may still be using the database or a child, which close after and before this.
+        stack.push_async_callback(asyncio.get_running_loop().shutdown_default_executor)
+        self.feed, diary = Feed(self.database), Diary(self.database)
+        changed = self.feed.changed
+        self._qbot = Supervisor(partial(QBotClient, bundle), changed)
+        stack.callback(lambda: self._qbot.child.close())
+        self._sensor = Supervisor(partial(SensorClient, bundle), changed)
+        stack.callback(lambda: self._sensor.child.close())
+        self._worker = Worker(self._qbot)
+        self._dialogs = Dialogs(diary, self._worker, self.config.asking, changed)
+        labels = bundle.manifest.segmenter.labels
+        self._intake = Intake(self.config, labels, diary, self._dialogs, changed)
+        self._cameras = Cameras(self._sensor, settings, self.database, self._intake.take, changed)
+        rate = self.config.listen.calls_per_second
+        self._home = Home(self.database, self._dialogs, self._cameras, self.feed, self.status, rate)
+        self._version, self._isolation = version("unseen"), ""
+        self._upkeep_problem = ""
+        self._seen_version = None
+
+    def status(self) -> api.HomeStatus:
+        problems = [part.problem for part in (self._sensor, self._qbot, self._intake)]
+        return api.HomeStatus(
+            cameras=self._cameras.states.values(),
+            problems=filter(None, [*problems, self._upkeep_problem]),
+            version=self._version,
+            isolation=self._isolation,
+        )
+
+    async def run(self, started: Callable[["Hub"], Awaitable[None]]) -> None:
+        """Until it is cancelled, or a part of it fails."""
+        from unseen.hub.listeners import Listeners  # slow to import, so the children start first
+
+        self._listeners = Listeners(self._file, self._home, self.database)
+        await self._qbot.loaded()
+        await self._sensor.loaded()
+        self._isolation = self._qbot.child.ready.isolation
+        jobs = [
+            self._worker.keep(),
+            self._cameras.keep(),
+            self._intake.keep(),
+            _every(_TICK_SECONDS, self._tick),
+            _every(_TICK_SECONDS, self._dialogs.catch_up),
+            _every(_HOUSEKEEPING_SECONDS, self._keep_house),
+        ]
+        tasks = [asyncio.create_task(job) for job in jobs]
+        self._stack.push_async_callback(_cancel, tasks)
+        self._stack.push_async_callback(self._intake.drain)
+        await self._listeners.start()
+        self._stack.push_async_callback(self._listeners.stop)
+        self._stack.callback(self.feed.close)
+        tasks.append(asyncio.create_task(started(self)))  # type: ignore[arg-type]
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        for task in done:
+            task.result()
+
+    async def _tick(self) -> None:
+        self._worker.check()
+        await self._listeners.set_healthy(not self.status().problems)
+        # `forget` and `phones --revoke` write from another process.
+        if (now := self.database.value("PRAGMA data_version")) != self._seen_version:
+            self._seen_version = now
+            self.feed.changed()
+
+    async def _keep_house(self) -> None:
+        retention, problems = self.config.retention, []
+        for chore in (
+            lambda: asyncio.to_thread(apply_retention, self.database, retention, time.time()),
+            lambda: asyncio.to_thread(wipe, self.database),
+            self._listeners.renew_certificate,
+        ):
+            try:
+                await chore()
+            except (UnseenError, OSError) as error:
+                problems.append(f"Upkeep failed: {one_line(error)}.")
+        if (problem := " ".join(problems)) != self._upkeep_problem:
+            _log.warning(problem or "Upkeep works again.")
+            self._upkeep_problem = problem
+            self.feed.changed()
+
+
+async def serve(file: ConfigFile, started: Callable[[Hub], Awaitable[None]]) -> None:
+    """Until SIGTERM, SIGHUP or Ctrl-C. `started` runs beside the hub once it listens."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    loop.set_default_executor(ThreadPoolExecutor(_THREADS))
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            loop.add_signal_handler(number, stop.set)
+    async with AsyncExitStack() as stack:
+        running = asyncio.create_task(Hub(file, stack).run(started))
+        running.add_done_callback(lambda _: stop.set())
+        await stop.wait()
+        await _cancel([running])
+        if not running.cancelled():
+            running.result()
+
+
+async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await work()
+        await asyncio.sleep(seconds)
+
+
+async def _cancel(tasks: list["asyncio.Task[None]"]) -> None:
+    # Again until it holds: before Python 3.12, `wait_for` can swallow a cancellation.
+    while waiting := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(waiting, timeout=0.1)
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    (folder / LOCK).touch(0o600)
+    with (folder / LOCK).open() as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UnseenError(f"another `unseen serve` is using {folder}; stop it first") from None
+        yield

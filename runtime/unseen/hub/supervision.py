@@ -1,0 +1,60 @@
+"""Keep a child process running."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import Generic, TypeVar
+
+from unseen.errors import UnseenError
+from unseen.hub.child import Child, ChildDied
+
+Kind = TypeVar("Kind", bound=Child)
+Result = TypeVar("Result")
+
+_log = logging.getLogger(__name__)
+_LOADING_SECONDS = 120
+_FIRST_WAIT, _LONGEST_WAIT = 0.25, 30.0
+_STEADY_SECONDS = 60
+
+
+async def in_time(child: Child, seconds: float, work: Callable[[], Result]) -> Result:
+    """A child that hangs counts as dead."""
+    try:
+        return await asyncio.wait_for(asyncio.to_thread(work), seconds)
+    except asyncio.TimeoutError:
+        raise ChildDied(f"the {child.name} was silent for {seconds:.0f} s") from None
+
+
+class Supervisor(Generic[Kind]):
+    def __init__(self, start: Callable[[], Kind], changed: Callable[[], None]) -> None:
+        self._start, self._changed = start, changed
+        self.child = start()
+        self.problem = ""
+        """Why the child is not running, if it is not."""
+
+    async def loaded(self) -> None:
+        await in_time(self.child, _LOADING_SECONDS, lambda: self.child.ready)
+
+    async def keep(self, use: Callable[[Kind], Awaitable[None]]) -> None:
+        """Run `use` for ever, on a new child whenever it ends."""
+        wait, began = _FIRST_WAIT, time.monotonic()
+        while True:
+            try:
+                if self.problem:
+                    self.child = self._start()
+                await self.loaded()
+                self._report("")
+                await use(self.child)
+            except (ChildDied, UnseenError, OSError) as error:
+                _log.error("%s; restarting the %s", error, self.child.name)
+            self.child.close()
+            self._report(f"The {self.child.name} stopped, and is being restarted.")
+            if time.monotonic() - began > _STEADY_SECONDS:
+                wait = _FIRST_WAIT
+            await asyncio.sleep(wait)
+            wait, began = min(2 * wait, _LONGEST_WAIT), time.monotonic()
+
+    def _report(self, problem: str) -> None:
+        self.problem = problem
+        self._changed()

@@ -1,0 +1,154 @@
+"""The real `unseen serve` on loopback. Unless it is given cameras, its sensor is a fake.
+
+with HubRig(tmp_path) as hub:
+    event = hub.add_event()  # the sample clip's maps
+    hub.client().answer(event, "I slipped")
+"""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, closing
+from functools import cache
+from pathlib import Path
+
+from unseen import Client, wire
+from unseen.config.reading import ConfigFile
+from unseen.hub.database import Database
+from unseen.hub.invitation import invite
+from unseen.sample import SAMPLE_CLIP
+from unseen.v1 import home_pb2 as api
+from unseen.v1 import processes_pb2 as pb
+
+ALWAYS_ASK = {"cooldown": "0s", "daily_cap": 1_000_000, "quiet_hours": "off"}
+_WITH_FAKE_SENSOR = """
+from unseen.hub import sensor_client
+sensor_client.MODULE = "fake_sensor"
+from unseen.cli.main import main
+main()
+"""
+
+
+def eventually(find, seconds=60):
+    """The first true value that `find` returns."""
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        assert time.monotonic() < deadline, f"still {found!r} after {seconds} s"
+        time.sleep(0.02)
+    return found
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [listener.getsockname()[1] for listener in held]
+
+
+@cache
+def sample_maps():
+    """Someone standing in a bedroom, then lying on its floor."""
+    from unseen import Segmenter
+    from unseen.sensor.clip import first_frame, last_frame
+
+    frames = first_frame(SAMPLE_CLIP), last_frame(SAMPLE_CLIP)[0]
+    segmenter = Segmenter.load()
+    return wire.from_maps(*(segmenter.segment(frame.image) for frame in frames))
+
+
+class HubRig:
+    def __init__(self, folder, cameras=None, asking=None, listen=None, **settings):
+        self.folder, self._is_real = Path(folder), cameras is not None
+        self.config, self.log = self.folder / "home.yaml", self.folder / "hub.log"
+        self.data = self.folder / "data"
+        self.web_port, self.grpc_port = free_ports(2)
+        self.url = f"https://127.0.0.1:{self.web_port}"
+        if cameras is None:
+            (self.folder / "fake.mp4").touch()
+            cameras = {
+                name: {"source": str(self.folder / "fake.mp4")} for name in ("bedroom", "kitchen")
+            }
+        ports = {"web_port": self.web_port, "grpc_port": self.grpc_port}
+        settings |= {"data_dir": "data", "cameras": cameras, "listen": ports | (listen or {})}
+        self.config.write_text(json.dumps(settings | {"asking": ALWAYS_ASK | (asking or {})}))
+        self.process, self._own, self._clients = None, None, []
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        for client in self._clients:
+            client.close()
+        self.stop()
+
+    def start(self, **environment):
+        program = ["-m", "unseen"] if self._is_real else ["-c", _WITH_FAKE_SENSOR]
+        self.log.touch()
+        starts = self.log.read_text().count("listening")
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, *program, "serve", "--config", self.config],
+                stdout=log,
+                stderr=log,
+                env=os.environ | {"PYTHONPATH": str(Path(__file__).parent)} | environment,
+            )
+        eventually(lambda: self.process.poll() or self.log.read_text().count("listening") > starts)
+        assert self.process.poll() is None, self.log.read_text()
+        return self
+
+    def stop(self):
+        """The exit status after SIGTERM."""
+        self.process.terminate()
+        try:
+            return self.process.wait(30)
+        finally:
+            self.kill()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def database(self):
+        return closing(Database(self.data))
+
+    def link(self):
+        with self.database() as database:
+            return str(invite(ConfigFile(self.config).config, database))
+
+    def client(self, name="test", **options):
+        """A newly paired one."""
+        self._clients.append(Client.pair(self.link(), name, **options))
+        return self._clients[-1]
+
+    @property
+    def own(self):
+        """The rig's own client."""
+        self._own = self._own or self.client("rig")
+        return self._own
+
+    def report(self, camera="bedroom", maps=None, ended=None, cause="motion"):
+        """Have the fake sensor report an event."""
+        sighting = pb.Sighting(camera=camera, cause=cause, maps=maps or sample_maps())
+        end = round(1000 * (ended or time.time()))
+        sighting.started.FromMilliseconds(end - 8000)
+        sighting.ended.FromMilliseconds(end)
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as outbox:
+            eventually(lambda: outbox.connect_ex(str(self.folder / "sensor.socket")) == 0)
+            outbox.send(pb.Reply(sighting=sighting).SerializeToString())
+
+    def add_event(self, **sighting):
+        """Report one, and wait until it is in the diary."""
+        last = self.newest().id
+        self.report(**sighting)
+        eventually(lambda: self.newest().id > last)
+        return self.newest()
+
+    def newest(self):
+        events = self.own.call("List", api.ListRequest(limit=1, with_maps=True)).events
+        return events[0] if events else api.Event()
+
+    def event(self, event):
+        """As it now stands."""
+        return self.own.call("List", api.ListRequest(event_id=event.id)).events[0]
