@@ -2,9 +2,9 @@
 
 import { call } from "./api.js";
 import { button, byId, element, setText, setUsable, syncChildren } from "./dom.js";
-import { home, takeStatus } from "./home.js";
+import { homeStatus, takeStatus } from "./home.js";
 import { report } from "./notices.js";
-import { asSentence, dayAndTimeOf } from "./wording.js";
+import { asSentence, sinceOf } from "./wording.js";
 
 // The summary names the first of these that any camera is in.
 const STATES = {
@@ -21,11 +21,11 @@ const UNKNOWN = { words: "Unknown", tone: "idle" };
 const isPaused = (camera) => camera.state === "PAUSED";
 
 async function pause(request) {
-  const before = home.status;
+  const before = homeStatus();
   try {
     const status = await call("Pause", request);
     // If the stream has spoken since, it may be ahead of this reply, and will not stay behind.
-    if (home.status === before) takeStatus(status);
+    if (homeStatus() === before) takeStatus(status);
   } catch (error) {
     report(error);
   }
@@ -60,12 +60,7 @@ function cameraCard({ name }) {
       paused = isPaused(camera);
       drawState(state, camera.state);
       setText(detail, asSentence(camera.detail ?? ""));
-      setText(
-        since,
-        camera.since
-          ? `Since ${dayAndTimeOf(camera.since).replace(/^(Today|Yesterday)/, (day) => day.toLowerCase())}`
-          : "",
-      );
+      setText(since, camera.since ? sinceOf(camera.since) : "");
       setText(toggle, paused ? "Resume" : "Pause");
       toggle.setAttribute("aria-label", `${toggle.textContent} ${name}`);
     },
@@ -73,12 +68,13 @@ function cameraCard({ name }) {
 }
 
 export function drawCameras(reachable) {
-  const { cameras = [], problems = [], version = "" } = home.status ?? {};
+  const { cameras = [], problems = [], version = "" } = homeStatus() ?? {};
   drawSummary(cameras, reachable);
   syncChildren(byId("problems"), [...new Set(problems)], String, (problem) => ({
     node: element("p", { class: "banner" }, asSentence(problem)),
   }));
   syncChildren(byId("camera-list"), cameras, ({ name }) => name, cameraCard);
+  byId("cameras-stale").hidden = reachable;
   const note = cameras.length
     ? "A paused camera is closed until you resume it."
     : "No camera is set up.";

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, onSubmit, setText, setUsable } from "./dom.js";
-import { takeReply } from "./home.js";
+import { takeEvent } from "./home.js";
 import { announce } from "./notices.js";
 import { asSentence, lengthComplaint } from "./wording.js";
 
@@ -40,7 +40,7 @@ async function save() {
   const edit = editing;
   setUsable(byId("correction-save"), false);
   try {
-    takeReply(await call("Correct", { eventId: edit.eventId, text: textBox.value }));
+    takeEvent(await call("Correct", { eventId: edit.eventId, text: textBox.value }));
   } catch (error) {
     check(asSentence(error.message));
     return;

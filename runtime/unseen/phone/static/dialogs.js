@@ -1,7 +1,7 @@
 // The resident's side of each dialog: what is typed, what is on its way, and which one is shown.
 
 import { callUntilReached } from "./api.js";
-import { allEvents, changed, eventById, isOpen, takeReply } from "./home.js";
+import { allEvents, changed, eventById, isOpen, takeEvent } from "./home.js";
 import { asSentence } from "./wording.js";
 
 const TOO_LATE = {
@@ -52,6 +52,11 @@ function tooLate(outcome, dialog) {
   return TOO_LATE[outcome] + (dialog.draft ? " What you typed is kept below." : "");
 }
 
+// On a later visit, a new question matters more than the last sentence.
+document.addEventListener("visibilitychange", () => {
+  for (const dialog of dialogs.values()) dialog.tookPart = false;
+});
+
 export function show(eventId) {
   shownId = eventId;
   changed();
@@ -96,7 +101,7 @@ async function send(event, method, request, typed = "") {
   changed();
   try {
     const reply = await callUntilReached(method, request, sayRetrying);
-    takeReply(method === "Finish" ? reply : reply.event);
+    takeEvent(method === "Finish" ? reply : reply.event);
     noticeMovedOn(eventById(event.id) ?? event);
     dialog.note = "";
     if (reply.outcome in TOO_LATE) {

@@ -4,7 +4,7 @@ import { callUntilReached } from "./api.js";
 import { askToDeleteAll } from "./deletion.js";
 import { byId, element, onSubmit, setText, setUsable, syncChildren } from "./dom.js";
 import { entry } from "./entry.js";
-import { allEvents, changed, takeReply } from "./home.js";
+import { allEvents, changed, takeEvent } from "./home.js";
 import { announce, report } from "./notices.js";
 import { counted, dayOf } from "./wording.js";
 
@@ -22,7 +22,7 @@ async function load(search, earlier) {
   try {
     const { events = [], nextBeforeId = 0 } = await callUntilReached("List", request);
     if (request !== wanted) return;
-    for (const event of events) takeReply(event, { winsTie: false });
+    for (const event of events) takeEvent(event, { winsTie: false });
     const ids = new Set([...(earlier?.ids ?? []), ...events.map(({ id }) => id)]);
     if (search !== listing?.search) byId("diary-scroller").scrollTop = 0;
     listing = { search, ids, nextBeforeId };

@@ -33,9 +33,10 @@ export function entry({ id, camera, started }) {
     element("summary", {}, origin, sentence, state),
     element("div", { class: "stack wide" }, chat.node, actions),
   );
-  details.addEventListener("toggle", () => {
-    if (details.open && eventById(id) && !eventById(id).maps) loadEvent(id).catch(report);
+  details.addEventListener("toggle", async () => {
     changed();
+    if (details.open && !eventById(id)?.maps) await loadEvent(id).catch(report);
+    requestAnimationFrame(() => details.open && details.scrollIntoView({ block: "nearest" }));
   });
   return {
     node: element("li", {}, details),

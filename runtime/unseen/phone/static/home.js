@@ -2,11 +2,9 @@
 
 import { callUntilReached } from "./api.js";
 
-export const home = { status: null };
-
 const events = new Map();
-const heardOnStream = new Set();
 const erased = new Set();
+let status = null;
 let redraw = () => {};
 let redrawIsDue = false;
 
@@ -23,6 +21,7 @@ export function changed() {
   });
 }
 
+export const homeStatus = () => status;
 export const eventById = (id) => events.get(id);
 export const allEvents = () => [...events.values()];
 export const isOpen = (event) => event.state === "OPEN";
@@ -33,42 +32,24 @@ function progress(event) {
   return isCorrected(event) ? Infinity : Number.MAX_SAFE_INTEGER;
 }
 
-function lead(event) {
-  if (!events.has(event.id)) return 1;
-  const [theirs, ours] = [progress(event), progress(events.get(event.id))];
-  return Number(theirs > ours) - Number(theirs < ours);
-}
-
-// Maps never change, and only some messages carry them.
-function hold(event, isNewest) {
+export function takeEvent(event, { winsTie = true } = {}) {
   if (erased.has(event.id)) return;
-  const held = events.get(event.id);
-  const { maps, labels } = held?.maps ? held : event;
-  events.set(event.id, { ...(isNewest ? event : held), maps, labels });
+  const held = events.get(event.id) ?? event;
+  const isNewer = progress(event) === progress(held) ? winsTie : progress(event) > progress(held);
+  // Maps never change, and only some messages carry them.
+  const { maps, labels } = held.maps ? held : event;
+  events.set(event.id, { ...(isNewer ? event : held), maps, labels });
   changed();
 }
 
-// The stream is in order, so it can only be behind a reply.
-export function takeStreamed(event) {
-  if (lead(event) >= 0) heardOnStream.add(event.id);
-  hold(event, heardOnStream.has(event.id));
-}
-
-export function takeReply(event, { winsTie = true } = {}) {
-  const ahead = lead(event);
-  if (ahead > 0) heardOnStream.delete(event.id);
-  hold(event, ahead > 0 || (ahead === 0 && winsTie));
-}
-
-export function takeStatus(status) {
-  home.status = status;
+export function takeStatus(newest) {
+  status = newest;
   changed();
 }
 
 // Lets go of an event that may still be on the device.
 export function drop(id) {
   events.delete(id);
-  heardOnStream.delete(id);
   changed();
 }
 
@@ -86,6 +67,6 @@ export function forgetHome() {
 
 export async function loadEvent(eventId) {
   const { events: [event] = [] } = await callUntilReached("List", { eventId, withMaps: true });
-  if (event) takeReply(event);
+  if (event) takeEvent(event);
   else erase(eventId);
 }

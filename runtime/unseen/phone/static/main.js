@@ -30,7 +30,7 @@ function handle({ reset, event, deleted, status }) {
   if (reset) unconfirmed = new Set(home.allEvents().map(({ id }) => id));
   if (event) {
     unconfirmed?.delete(event.id);
-    home.takeStreamed(event);
+    home.takeEvent(event);
   }
   if (deleted) home.erase(deleted);
   if (status) {
@@ -61,7 +61,7 @@ async function start() {
 
 function leave() {
   stopWatching();
-  if (home.home.status) setText(byId("pairing-refusal"), "");
+  if (home.homeStatus()) setText(byId("pairing-refusal"), "");
   home.forgetHome();
   forgetDialogs();
   forgetDiary();

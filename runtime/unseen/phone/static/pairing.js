@@ -2,6 +2,7 @@
 
 import { callUntilReached } from "./api.js";
 
+const SPENT = "The code in that link has been used, or has expired.";
 const DEVICES = [
   [/iPhone/, "iPhone"],
   [/iPad/, "iPad"],
@@ -23,7 +24,7 @@ function deviceName() {
   return `${nameIn(BROWSERS) ?? "Browser"} on ${nameIn(DEVICES) ?? "a phone"}`;
 }
 
-// Resolves to the hub's reason if it refuses the code, and otherwise to "".
+// Resolves to the reason if the hub refuses the code, and otherwise to "".
 export async function pairFromLink(onUnreachable) {
   const code = new URLSearchParams(location.hash.slice(1)).get("code");
   history.replaceState(null, "", location.pathname);
@@ -31,6 +32,6 @@ export async function pairFromLink(onUnreachable) {
     if (code) await callUntilReached("Pair", { code, name: deviceName() }, onUnreachable);
     return "";
   } catch (refusal) {
-    return refusal.message;
+    return refusal.code === "unauthenticated" ? SPENT : refusal.message;
   }
 }

@@ -36,6 +36,7 @@ export function drawQuestions() {
   conversation.hidden = byId("dialog-dock").hidden = !shown;
   const dialog = shown ? dialogs.dialogOf(shown.id) : { draft: "", note: "" };
   drawTyped(dialog);
+  byId("answer-form").setAttribute("aria-label", shown?.question?.text ?? "Answer");
   if (!shown) return;
   const isNewStep = step !== stepOf(shown);
   if (isNewStep) settle();
@@ -112,7 +113,6 @@ function drawTyped({ draft, note }) {
 
 function drawControls({ draft, sending }, othersWait) {
   byId("answer-form").hidden = !isOpen(shown);
-  byId("answer-form").setAttribute("aria-label", shown.question?.text ?? "Answer");
   byId("review").hidden = isOpen(shown);
   setText(byId("done"), othersWait ? "Next" : "Done");
   syncChildren(byId("choices"), shown.question?.choices ?? [], String, (text) => ({

@@ -5,6 +5,9 @@ import { SERVICE, call, retryDelayMs } from "./api.js";
 // The hub sends a heartbeat every 15 s.
 const SILENCE_MS = 40_000;
 
+// EventSource hides the status code, and a call does not. Status also renews the cookie.
+const checkPairing = () => call("Status").catch(() => {});
+
 // Returns a function that stops watching.
 export function watch(onUpdate, onLost) {
   let source, timer;
@@ -33,7 +36,7 @@ export function watch(onUpdate, onLost) {
 
   function receive(message) {
     const update = JSON.parse(message.data);
-    cursor = update.cursor ?? cursor;
+    cursor = update.cursor ?? "";
     failures = 0;
     after(SILENCE_MS, fail);
     onUpdate(update);
@@ -43,12 +46,12 @@ export function watch(onUpdate, onLost) {
     disconnect();
     after(retryDelayMs(failures++), reconnect);
     onLost();
-    // EventSource hides the status code. A call shows whether this phone is still paired.
-    call("Status").catch(() => {});
+    checkPairing();
   }
 
   document.addEventListener("visibilitychange", reconnect);
   reconnect();
+  checkPairing();
   return () => {
     document.removeEventListener("visibilitychange", reconnect);
     disconnect();

@@ -12,7 +12,9 @@ const NOT_ASKED = {
 
 export const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
 
-export function asSentence(text) {
+// The hub words its messages for a terminal.
+export function asSentence(message) {
+  const text = message.replace(/`(.*?)`/g, "“$1”");
   return text && text[0].toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
@@ -37,6 +39,11 @@ export function dayOf(timestamp) {
 }
 
 export const dayAndTimeOf = (timestamp) => `${dayOf(timestamp)}, ${timeOf(timestamp)}`;
+
+export function sinceOf(timestamp) {
+  const day = dayOf(timestamp);
+  return `Since ${timeOf(timestamp)}${day === "Today" ? "" : ` (${day})`}`;
+}
 
 export function stateOf(event) {
   if (isCorrected(event)) return "Corrected";

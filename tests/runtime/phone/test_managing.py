@@ -1,0 +1,156 @@
+import time
+
+from google.protobuf.json_format import MessageToDict
+from playwright.sync_api import expect
+
+from hub_rig import HubRig
+from unseen.v1.home_pb2 import CameraStatus, HomeStatus
+
+DAY_SECONDS = 86_400
+
+
+def write_entry(hub, answer, **sighting):
+    return hub.own.finish(hub.own.answer(hub.add_event(**sighting), answer).event)
+
+
+def test_pairing_hides_the_code_and_outlasts_a_second_use_of_it(hub, open_phone, result_of):
+    link = hub.link()
+    phone = open_phone(link)
+    phone.shows("Nothing to ask")
+    assert phone.page.url == f"{hub.url}/"
+    assert phone.page.evaluate("document.cookie") == ""
+    assert result_of("phones", "--config", hub.config)[-1]["name"].startswith("Chrome on ")
+
+    phone.calls_may_fail = True
+    phone.page.goto("about:blank")
+    phone.page.goto(link)
+    phone.shows("Nothing to ask")
+
+    stranger = open_phone(link, calls_may_fail=True)
+    stranger.shows("This phone is not paired")
+    expect(stranger.page.locator("#pairing-refusal")).to_contain_text("code")
+
+
+def test_a_revoked_phone_loses_the_diary_until_it_pairs_again(hub, open_phone, unseen, result_of):
+    write_entry(hub, "I dropped a sock")
+    phone = open_phone(hub.link(), calls_may_fail=True)
+    phone.go_to("Diary")
+    phone.entries.tap()
+    phone.tap("Correct")
+    newest = result_of("phones", "--config", hub.config)[-1]
+    unseen("phones", "--config", hub.config, "--revoke", newest["id"])
+
+    phone.shows("Run unseen pair on the device")
+    assert "sock" not in phone.page.content()
+    expect(phone.page.locator("canvas, dialog[open]")).to_have_count(0)
+    phone.page.goto(hub.link())  # only the fragment differs, so the page is not loaded again
+    phone.go_to("Diary")
+    expect(phone.entries).to_contain_text("sock")
+
+
+def test_the_diary_is_read_by_day_and_searched(hub, open_phone):
+    old = write_entry(hub, "I dropped a sock", ended=time.time() - 3 * DAY_SECONDS)
+    write_entry(hub, "I made tea", camera="kitchen")
+    hub.own.finish(hub.add_event())
+    phone = open_phone(hub.link())
+    phone.go_to("Diary")
+    expect(phone.entries).to_contain_text(["Unanswered", "tea", "sock"])
+    expect(phone.page.locator("#days > :last-child .entry")).to_contain_text(["sock"])
+
+    search = phone.page.get_by_role("searchbox")
+    search.fill("sock")
+    expect(phone.entries).to_have_count(1)
+    phone.entries.tap()
+    expect(phone.entries.get_by_role("img")).to_have_count(2)
+    expect(phone.entries.locator(".bubble p")).to_have_text(
+        [old.turns[0].question.text, "I dropped a sock"]
+    )
+    with_maps = [request for request in phone.calls("List") if request.get("withMaps")]
+    assert with_maps == [{"eventId": old.id, "withMaps": True}]
+
+    search.fill("giraffe")
+    phone.shows("Nothing matches")
+    search.fill("")
+    expect(phone.entries).to_have_count(3)
+
+
+def test_older_entries_come_a_page_at_a_time_and_say_why_nothing_was_asked(tmp_path, open_phone):
+    with HubRig(tmp_path, asking={"daily_cap": 0}) as hub:
+        for _ in range(52):
+            hub.add_event()
+        phone = open_phone(hub.link())
+        phone.go_to("Diary")
+        expect(phone.entries).to_have_count(50)
+        phone.tap("Show older entries")
+        expect(phone.entries).to_have_count(52)
+        expect(phone.entries.last).to_contain_text("Not asked: daily limit reached")
+        expect(phone.button("Show older entries")).to_be_hidden()
+        phone.page.close()
+
+
+def test_an_entry_is_corrected(hub, phone):
+    event = write_entry(hub, "I dropped a sock")
+    phone.go_to("Diary")
+    phone.entries.tap()
+    phone.tap("Correct")
+    text_box = phone.page.get_by_label("What the diary should say")
+    expect(text_box).to_have_value(event.description.text)
+    text_box.fill("It was a glove.")
+    text_box.press("Escape")
+    phone.tap("Correct")
+    phone.tap("Save")
+    expect(phone.entries.locator(".sentence, .tag")).to_have_text(["It was a glove.", "Corrected"])
+    assert hub.event(event).description.text == "It was a glove."
+
+
+def test_entries_are_deleted_only_after_confirmation(hub, phone):
+    kept = [write_entry(hub, "I made tea").id, hub.add_event().id]
+    write_entry(hub, "I dropped a sock")
+    sheet = phone.page.get_by_role("alertdialog")
+    phone.go_to("Diary")
+    phone.entries.filter(has_text="sock").tap()
+    phone.tap("Delete")
+    phone.tap("Keep")
+    assert phone.calls("Delete") == []
+
+    phone.tap("Delete")
+    sheet.get_by_role("button", name="Delete").tap()
+    expect(phone.entries).to_have_count(2)
+    assert sorted(event.id for event in hub.own.events()) == kept
+
+    phone.tap("Delete the whole diary")
+    sheet.get_by_role("button", name="Delete").tap()
+    phone.shows("The diary is empty")
+    assert list(hub.own.events()) == []
+    phone.go_to("Questions")
+    phone.shows("Nothing to ask")
+
+
+def test_cameras_are_paused_and_resumed(hub, phone):
+    def paused():
+        cameras = hub.own.status().cameras
+        return [camera.name for camera in cameras if camera.state == CameraStatus.PAUSED]
+
+    summary = phone.page.locator("#camera-summary")
+    phone.go_to("Cameras")
+    phone.tap("Pause kitchen")
+    expect(summary).to_have_text("1 of 2 paused")
+    assert paused() == ["kitchen"]
+    phone.tap("Pause all")
+    expect(summary).to_have_text("Paused")
+    phone.tap("Resume kitchen")
+    expect(summary).to_have_text("1 of 2 paused")
+    assert paused() == ["bedroom"]
+    phone.tap("Resume all")
+    expect(summary).to_have_text("Watching")
+    assert paused() == []
+
+
+def test_faults_are_shown_with_their_reasons(phone):
+    camera = CameraStatus(name="hall", state=CameraStatus.OFFLINE, detail="the password is wrong")
+    status = MessageToDict(HomeStatus(cameras=[camera], problems=["the disk is full"]))
+    phone.page.evaluate("async status => (await import('/home.js')).takeStatus(status)", status)
+    phone.shows("The disk is full.")
+    phone.shows("Offline")
+    phone.go_to("Cameras")
+    phone.shows("The password is wrong.")
