@@ -1,14 +1,32 @@
 """The part of the config that the sensor is given."""
 
-from typing import Annotated
+import codecs
+import os
+import re
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
-from unseen.config.values import Duration, LocalPath, Section
+from unseen.config.regions import Region
+from unseen.config.sources import Source, Stream, parse_source, readings
+from unseen.config.values import Duration, LocalPath, Section, beside_config
+from unseen.errors import UnseenError
 
 MAX_CAMERAS = 16
+_PASSWORD_KEYS = ("password", "password_file", "password_env")
+_LARGEST_PASSWORD_FILE = 4096
 
 CameraName = Annotated[str, StringConstraints(min_length=1, max_length=64)]
+Sensitivity = Literal["low", "medium", "high"]
+
+
+class Sound(Section):
+    device: str | None = None
+    """A number or part of a name; the system's default input if left out."""
+    louder_than: float = Field(-20.0, ge=-90, le=0)
+    """In decibels below full scale."""
 
 
 class Camera(Section):
@@ -16,14 +34,131 @@ class Camera(Section):
     username: str | None = None
     password: str | None = Field(None, repr=False)
     password_file: LocalPath | None = None
-    password_env: str | None = None
+    password_env: str | None = Field(None, repr=False)
     quiet_gap: Duration = 5.0
     longest_event: Duration = 120.0
+    sensitivity: Sensitivity = "medium"
+    privacy_regions: tuple[Region, ...] = Field((), max_length=32)
+    sound: Sound | None = None
+    decoder: Literal["cpu", "hardware"] = "cpu"
+
+    @property
+    def origin(self) -> Source:
+        return parse_source(self.source)
+
+    def logins(self) -> list[tuple[bytes, bytes]]:
+        """The user names and passwords to try, the likeliest first. Empty if there is none."""
+        stream = self.origin
+        if not isinstance(stream, Stream):
+            return []
+        names = [self.username.encode()] if self.username else readings(stream.username or "")
+        words = [self.password.encode()] if self.password else readings(stream.password or "")
+        return [login for login in product(names, words) if any(login)]
 
     def with_password(self) -> "Camera":
-        """With the password read from its file or variable."""
-        return self
+        """With the password read from its file or variable, and a source file known to exist."""
+        if isinstance(path := self.origin, Path) and not os.path.isfile(path):  # noqa: PTH113
+            # An address with its start mistyped looks like a path, and may hold a secret.
+            name = "" if re.search("[@?=]", self.source) else f" as {path}"
+            raise UnseenError(
+                f"source: no such file{name}; name a video file, a device or an rtsp:// address"
+            )
+        password = self.password
+        if self.password_file is not None:
+            password = _password_in(self.password_file)
+        elif self.password_env is not None:
+            password = _password_from(self.password_env)
+        return self.model_copy(update=dict.fromkeys(_PASSWORD_KEYS) | {"password": password})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _source_alone(cls, given: object) -> object:
+        return {"source": given} if isinstance(given, str | int) else given
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _device_number(cls, source: object) -> object:
+        return str(source) if isinstance(source, int | Path) else source
+
+    @field_validator("source")
+    @classmethod
+    def _known_source(cls, text: str, info: ValidationInfo) -> str:
+        source = parse_source(text.strip())
+        return str(beside_config(source, info)) if isinstance(source, Path) else text.strip()
+
+    @field_validator("username", *_PASSWORD_KEYS)
+    @classmethod
+    def _one_login(cls, value: object, info: ValidationInfo) -> object:
+        if value is None or "source" not in info.data:
+            return value
+        stream = parse_source(info.data["source"])
+        if not isinstance(stream, Stream):
+            raise ValueError("only a network camera has a login; remove this key")
+        if info.field_name == "username":
+            if stream.username:
+                raise ValueError("the address has a user name too; keep one of the two")
+        elif stream.password or any(info.data.get(key) is not None for key in _PASSWORD_KEYS):
+            raise ValueError("the password is given twice; keep one")
+        elif not (stream.username or info.data.get("username")):
+            raise ValueError("a password needs a user name; add `username`")
+        return value
+
+    @field_validator("quiet_gap", "longest_event")
+    @classmethod
+    def _long_enough(cls, seconds: float) -> float:
+        if seconds < 0.5:
+            raise ValueError("make it 0.5s or longer")
+        return seconds
+
+    @field_validator("sound", mode="before")
+    @classmethod
+    def _on_or_off(cls, sound: object) -> object:
+        if not isinstance(sound, str | bool):
+            return sound
+        if str(sound).lower() in ("on", "true", "yes"):
+            return {}
+        if str(sound).lower() in ("off", "false", "no"):
+            return None
+        raise ValueError("write on, off, or settings such as {device: USB, louder_than: -20}")
+
+    @field_validator("decoder")
+    @classmethod
+    def _has_a_decoder(cls, decoder: str, info: ValidationInfo) -> str:
+        source = parse_source(info.data.get("source", "unknown"))
+        if decoder == "hardware" and not isinstance(source, Stream | Path):
+            raise ValueError("only a network camera or a file is decoded; remove this key")
+        return decoder
 
 
 class SensorSettings(Section):
     cameras: dict[CameraName, Camera] = Field(min_length=1, max_length=MAX_CAMERAS)
+
+
+def _password_in(path: Path) -> str:
+    """The file's one line, however an editor saved it."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_PASSWORD_FILE + 1)
+    except OSError as error:
+        raise UnseenError(
+            f"password_file: cannot read {path} ({error.strerror}); check the path and permissions"
+        ) from None
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        password = data.decode("utf-16" if is_wide else "utf-8-sig").strip("\r\n")
+    except UnicodeError:
+        raise UnseenError(f"password_file: {path} is not text; save it as UTF-8") from None
+    if not password or re.search("[\r\n\0]", password) or len(data) > _LARGEST_PASSWORD_FILE:
+        raise UnseenError(f"password_file: {path} must hold the password alone, on one line")
+    return password
+
+
+def _password_from(variable: str) -> str:
+    password = os.environ.get(variable, "").strip("\r\n")
+    if not password:
+        # The password itself is easily typed here in place of a variable's name.
+        name = variable if re.fullmatch("[A-Z]+(_[A-Z0-9]+)+", variable) else "the variable"
+        raise UnseenError(f"password_env: {name} is not set; set it where `unseen serve` runs")
+    if re.search("[\ud800-\udfff]", password):
+        raise UnseenError("password_env: the variable is not text; set it in UTF-8")
+    return password

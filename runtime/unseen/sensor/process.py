@@ -1,21 +1,59 @@
 """The sensor process: the only one that holds pixels."""
 
+import os
 import sys
+import threading
+from typing import NoReturn
 
 from unseen import wire
 from unseen.inference.bundle import Bundle
-from unseen.pipes import answer_requests, reporting_pipe
+from unseen.pipes import Pipe, answer_requests, reporting_pipe
 from unseen.sensor.clip import first_frame, last_frame
+from unseen.sensor.lockdown import lock_down, sensor_abilities
 from unseen.sensor.segmenter import Segmenter
+from unseen.sensor.shared_segmenter import SharedSegmenter
+from unseen.sensor.watching import Cameras
 from unseen.v1 import processes_pb2 as pb
 
 
-def main(bundle: str) -> None:
+def main(folder: str) -> None:
     with reporting_pipe() as pipe:
-        _forbid_core_dumps()
-        segmenter = Segmenter(Bundle(bundle))
+        lock_down()
+        bundle = Bundle(folder)
+        segmenter = Segmenter(bundle)
+        part = bundle.manifest.segmenter
+
+        def answer(request: pb.Request) -> pb.Reply:
+            if request.HasField("watch"):
+                _watch(pipe, request.watch, SharedSegmenter(segmenter, (part.width, part.height)))
+            if request.HasField("probe"):
+                return pb.Reply(abilities=sensor_abilities())
+            return _read_clip(segmenter, request)
+
         pipe.send(pb.Reply(ready=pb.Ready()))
-        answer_requests(pipe, lambda request: _read_clip(segmenter, request))
+        answer_requests(pipe, answer)
+
+
+def _watch(pipe: Pipe, order: pb.Watch, segmenter: SharedSegmenter) -> NoReturn:
+    """Until the hub goes. The kernel then closes the cameras, whatever their threads are doing."""
+    one_at_a_time = threading.Lock()
+
+    def send(reply: pb.Reply) -> None:
+        with one_at_a_time:
+            try:
+                pipe.send(reply)
+            except OSError:
+                os._exit(0)
+
+    cameras = Cameras(order, segmenter, send)
+    try:
+        while (request := pipe.receive(pb.Request)) is not None:
+            if request.HasField("probe"):
+                send(pb.Reply(abilities=sensor_abilities()))
+            else:
+                cameras.pause(request.pause)
+    finally:
+        os._exit(0)
 
 
 def _read_clip(segmenter: Segmenter, request: pb.Request) -> pb.Reply:
@@ -27,14 +65,6 @@ def _read_clip(segmenter: Segmenter, request: pb.Request) -> pb.Reply:
     end = segmenter.segment(last.image, last.pixel_aspect)
     clip = pb.Clip(maps=wire.from_maps(start, end), end_seconds=last.seconds, cut_off=is_cut_off)
     return pb.Reply(clip=clip)
-
-
-def _forbid_core_dumps() -> None:
-    """A core dump would put frames in a file."""
-    if sys.platform != "win32":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 if __name__ == "__main__":

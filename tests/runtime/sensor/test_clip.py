@@ -125,8 +125,8 @@ def test_an_hour_is_not_read_through(tmp_path, write_video, monkeypatch, name):
         tmp_path / name, numbered(3600, False), times=times, g=30, preset="ultrafast"
     )
     read = []
-    demux = clip._demux
-    monkeypatch.setattr(clip, "_demux", lambda c: (read.append(p) or p for p in demux(c)))
+    demux = clip.demux
+    monkeypatch.setattr(clip, "demux", lambda c: (read.append(p) or p for p in demux(c)))
     assert ends_of(path) == (0, 3599, False)
     assert len(read) < 100
 

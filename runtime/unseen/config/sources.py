@@ -1,0 +1,92 @@
+"""What a camera's `source` names. No message here repeats it, as it may hold a password."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote, unquote, unquote_to_bytes
+
+_SCHEMES = ("rtsp", "rtsps", "http", "https")
+_IP = r"\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-fA-F:.]+(?:%\w+)?\]"
+_PLACE = re.compile(rf"(?P<host>{_IP}|[\w.-]+)(?::(?P<port>\d{{1,5}}))?(?=[/?]|$)")
+_WELL_ENCODED = re.compile(r"(?:[\w.~!$&'()*+,;=:-]|%[0-9a-fA-F]{2})*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Stream:
+    scheme: str
+    place: str = field(repr=False)
+    """The host and port."""
+    path: str = field(repr=False)
+    """With the query, which may hold a secret too."""
+    username: str | None = field(default=None, repr=False)
+    password: str | None = field(default=None, repr=False)
+    """As typed, so perhaps percent-encoded."""
+
+
+@dataclass(frozen=True)
+class Device:
+    path: str
+
+
+@dataclass(frozen=True)
+class Csi:
+    sensor: int
+
+
+Source = Stream | Device | Csi | Path
+
+
+def parse_source(text: str) -> Source:
+    if not text:
+        raise ValueError("it is empty; write an rtsp:// address, a device number or a file")
+    if re.search(r"[\x00-\x1f\x7f]", text):
+        raise ValueError("it holds a line break or a control character; write it on one line")
+    if re.fullmatch("[0-9]+", text):
+        return Device(f"/dev/video{int(text)}")
+    if re.match("/dev/(?!shm/)", text):
+        return Device(text)
+    if not (address := re.fullmatch(r"([a-zA-Z][\w+.-]*)://(.*)", text)):
+        if re.match(r"(?i)(rtsps?|https?|csi)(:|//)|[^/]*:.*@", text):
+            raise ValueError("an address starts with rtsp://, rtsps://, http:// or https://")
+        return Path(text)
+    scheme, rest = address[1].lower(), address[2]
+    if scheme == "file":
+        return Path(unquote(rest))
+    if scheme == "csi":
+        if not re.fullmatch("[0-9]{1,2}", rest):
+            raise ValueError("write csi:// and the camera's number, such as csi://0")
+        return Csi(int(rest))
+    if scheme not in _SCHEMES:
+        raise ValueError("use an rtsp, rtsps, http, https or csi address, a device or a file")
+    return _stream(scheme, rest)
+
+
+def readings(typed: str) -> list[bytes]:
+    """What text typed into an address may stand for, the likelier first."""
+    both = [unquote_to_bytes(typed), typed.encode()]
+    return list(dict.fromkeys(both if _WELL_ENCODED.fullmatch(typed) else both[::-1]))
+
+
+def _stream(scheme: str, rest: str) -> Stream:
+    start = _host_start(rest)
+    place = _PLACE.match(rest, start)
+    if not place or not 0 < int(place["port"] or 1) < 65536:
+        raise ValueError(f"its host or port is not valid; write {scheme}://user:password@host/path")
+    path = quote(rest[place.end() :], safe="!#$%&'()*+,/:;=?@[]")
+    if not start:
+        return Stream(scheme, place[0], path)
+    username, colon, password = rest[: start - 1].partition(":")
+    return Stream(scheme, place[0], path, username, password if colon else None)
+
+
+def _host_start(rest: str) -> int:
+    """A raw password may hold any of `@/?#`, and so may a path, so the last `@` is not enough."""
+    first = _PLACE.match(rest)
+    if first and (not first["port"] or re.search(r"[.\[]|^localhost$", first["host"])):
+        return 0
+    starts = [at.end() for at in re.finditer("@", rest)]
+    for start in starts:
+        place = _PLACE.match(rest, start)
+        if place and re.fullmatch(rf"{_IP}|[\w.-]+\.local", place["host"]):
+            return start
+    return starts[-1] if starts else 0

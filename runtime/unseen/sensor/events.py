@@ -1,0 +1,178 @@
+"""From pictures and loud sounds to events. A state machine: time comes with its input.
+
+Motion is gathered into short spells, and one picture of each is segmented. A spell that proves
+to be someone's opens an event, or keeps it open. Other motion is got used to.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from unseen.config.cameras import Camera
+from unseen.scene.label_map import LabelMap
+from unseen.sensor.motion import Motion, MotionDetector
+from unseen.sensor.picture import Picture
+from unseen.sensor.views import Glimpse, Look, Spell, View
+
+# Seconds that a spell lasts: by how many in a row were nobody's, and within an event.
+_SPELLS = (0.7, 1.0, 1.0, 2.0, 2.0, 4.0)
+_EARLY_SPELL, _LATER_SPELL = 1.0, 2.0
+_COMING_IN = 4.0  # seconds for which a better first picture is waited for
+_MISSES_FORGOTTEN = 10.0  # seconds
+_LAST_LOOK_AHEAD = 1.0  # seconds before the quiet gap runs out
+
+
+@dataclass(frozen=True)
+class Event:
+    started: float
+    ended: float
+    cause: str
+    start: LabelMap
+    end: LabelMap
+    someone_before: bool | None
+    someone_after: bool | None
+
+
+class _OpenEvent:
+    def __init__(self, cause: str, before: View, started: float) -> None:
+        self.cause, self.before = cause, before
+        self.someone_before = before.someone
+        self.started = self.last_active = started
+        self.trail = np.zeros_like(before.people)
+        self.first: Glimpse | None = None
+        self.last: Glimpse | None = None
+        self.after: View | None = None
+
+    def extend(self, spell: Spell) -> None:
+        self.last_active = max(self.last_active, spell.last)
+        for view in (spell.best,) if self.first else (spell.earlier, spell.best):
+            if glimpse := Glimpse.of(view, spell.moved):
+                if self._is_better_first(glimpse):
+                    self.first = glimpse
+                if self.last is None or glimpse.cut_off <= self.last.cut_off:
+                    self.last = glimpse
+
+    def _is_better_first(self, glimpse: Glimpse) -> bool:
+        if self.first is None:
+            return True
+        has_fallen = glimpse.view.moment.posture == "low" != self.first.view.moment.posture
+        is_early = glimpse.view.picture.at - self.started <= _COMING_IN
+        return is_early and glimpse.cut_off < self.first.cut_off and not has_fallen
+
+    def close(self, after: View, ended: float) -> Event:
+        start = self.first.view if self.first else self.before
+        has_left = self.last is not None and not after.bodies_at(self.trail).any()
+        end = self.last.view if self.last and has_left else after
+        return Event(
+            self.started, ended, self.cause, start.map, end.map, self.someone_before, after.someone
+        )
+
+
+class EventFinder:
+    def __init__(self, camera: Camera, look: Look) -> None:
+        self._camera, self._look = camera, look
+        self._detector = MotionDetector(camera.sensitivity)
+        self._latest: View | None = None
+        self._looked: View | None = None
+        self._spell: Spell | None = None
+        self._event: _OpenEvent | None = None
+        self._misses, self._last_miss = 0, -math.inf
+
+    @property
+    def is_active(self) -> bool:
+        return self._event is not None
+
+    @property
+    def due(self) -> float:
+        """When `wait` next has something to do."""
+        return min(self._spell_end(), self._last_look(), self._event_end())
+
+    def see(self, picture: Picture) -> list[Event]:
+        ended = self.wait(picture.at)
+        view = View(picture, self._look)
+        if motion := self._detector.compare(picture):
+            self._gather(view, motion)
+        self._latest = view
+        return ended
+
+    def hear(self, now: float) -> list[Event]:
+        """A loud sound."""
+        ended = self.wait(now)
+        if self._event:
+            self._event.last_active, self._event.after = now, None
+        elif self._latest:
+            before = self._spell.earlier if self._spell else self._latest
+            self._event = _OpenEvent("sound", before, now)
+        return ended
+
+    def wait(self, now: float) -> list[Event]:
+        ended = []
+        while (due := self.due) <= now:
+            if self._spell:
+                self._judge(self._spell)
+            elif self._event and due < self._event_end():
+                self._event.after = self._latest
+                _ = self._latest and self._latest.people  # now, so that the end need not wait
+            else:
+                ended += self.finish(due)
+        return ended
+
+    def finish(self, now: float) -> list[Event]:
+        """Ends what is under way."""
+        if self._spell:
+            self._judge(self._spell)
+        event, self._event = self._event, None
+        if event is None or self._latest is None:
+            return []
+        self._looked = event.after or self._latest
+        return [event.close(self._looked, now)]
+
+    def _gather(self, view: View, motion: Motion) -> None:
+        cells = motion.cells if self._event else motion.unusual
+        if self._latest is None or np.count_nonzero(cells) < self._detector.fewest_cells:
+            return
+        now = view.picture.at
+        if self._spell is None:
+            # A recent look serves as the picture before, which saves one.
+            looked = self._looked
+            is_recent = looked and now - looked.picture.at <= 2 * _LATER_SPELL
+            self._spell = Spell(looked if looked and is_recent else self._latest, now)
+            if now - self._last_miss > _MISSES_FORGOTTEN:
+                self._misses = 0
+        differing = self._detector.differing(view.picture.grid, self._spell.earlier.picture.grid)
+        self._spell.add(view, motion, cells & differing)
+        if self._event:
+            self._event.after = None
+
+    def _judge(self, spell: Spell) -> None:
+        self._spell, self._looked = None, spell.best
+        if spell.is_someones():
+            self._misses = 0
+            self._event = self._event or _OpenEvent("motion", spell.earlier, spell.started)
+            self._event.extend(spell)
+        elif self._event is None:
+            self._misses, self._last_miss = self._misses + 1, spell.last
+            if self._misses > 2:  # not at once: it may be someone's shadow, ahead of them
+                self._detector.get_used_to(spell.strength, spell.best.people, spell.last)
+        if self._event:
+            self._event.trail |= spell.moved
+
+    def _spell_end(self) -> float:
+        if self._spell is None:
+            return math.inf
+        if self._event is None:
+            return self._spell.started + _SPELLS[min(self._misses, len(_SPELLS) - 1)]
+        is_early = self._spell.started - self._event.started < _COMING_IN
+        return self._spell.started + (_EARLY_SPELL if is_early else _LATER_SPELL)
+
+    def _last_look(self) -> float:
+        if self._event is None or self._event.after or self._spell:
+            return math.inf
+        return self._event_end() - min(_LAST_LOOK_AHEAD, self._camera.quiet_gap / 2)
+
+    def _event_end(self) -> float:
+        if self._event is None:
+            return math.inf
+        quiet = self._event.last_active + self._camera.quiet_gap
+        return min(quiet, self._event.started + self._camera.longest_event)

@@ -1,0 +1,80 @@
+"""What moved between two pictures, told apart from a change of light."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from unseen.config.cameras import Sensitivity
+from unseen.sensor.picture import GRID_HEIGHT, GRID_WIDTH, Grid, Mask, Picture, grown
+
+# By how many grey levels, and in how many cells, the picture must change.
+_THRESHOLDS = {"low": (16, 12), "medium": (10, 4), "high": (6, 3)}
+_SLOWEST = 1.0  # seconds over which a slow movement adds up
+_RELIT_SHARE = 0.5
+_LONGEST_RELIGHTING = 3.0  # seconds; light that changes for longer must not blind the camera
+_NEIGHBOURHOOD = (7, 7)
+_RESTLESS_MARGIN = 2.0
+_RESTLESS_HALF_LIFE = 60.0  # seconds
+
+Strength = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Motion:
+    cells: Mask
+    strength: Strength
+    unusual: Mask
+    """The cells that changed more than a curtain or a fan there is known to."""
+
+
+class MotionDetector:
+    def __init__(self, sensitivity: Sensitivity) -> None:
+        self.step, self.fewest_cells = _THRESHOLDS[sensitivity]
+        self._reference: Picture | None = None
+        self._last_steady = 0.0
+        self._restless: Strength = np.zeros((GRID_HEIGHT, GRID_WIDTH), np.float32)
+        self._learnt = 0.0
+
+    def compare(self, picture: Picture) -> Motion | None:
+        reference = self._reference
+        if reference is None or reference.size != picture.size:
+            self._reference, self._last_steady = picture, picture.at
+            return None
+        changed = self.differing(picture.grid, reference.grid)
+        count = np.count_nonzero(changed)
+        if count >= self.fewest_cells or picture.at - reference.at >= _SLOWEST:
+            self._reference = picture
+        if count < self.fewest_cells or count < _RELIT_SHARE * np.count_nonzero(~picture.hidden):
+            self._last_steady = picture.at
+        elif picture.at - self._last_steady < _LONGEST_RELIGHTING:
+            return None
+        if count < self.fewest_cells:
+            return None
+        strength = _unexplained_by_light(picture.grid, reference.grid) * changed
+        cells = strength > 0.7 * self.step
+        if np.count_nonzero(cells) < self.fewest_cells:
+            return None
+        return Motion(cells, strength, cells & (strength > self._restless_at(picture.at)))
+
+    def differing(self, grid: Grid, other: Grid) -> Mask:
+        return np.asarray(cv2.absdiff(grid, other)) > self.step
+
+    def get_used_to(self, strength: Strength, people: Mask, now: float) -> None:
+        """Expect such motion for a while, except where someone is."""
+        nearby = np.asarray(cv2.dilate(strength, np.ones((3, 3), np.uint8)), np.float32)
+        self._restless = np.maximum(self._restless_at(now), _RESTLESS_MARGIN * nearby)
+        self._restless[~grown(~people, 2)] = 0
+        self._learnt = now
+
+    def _restless_at(self, now: float) -> Strength:
+        return self._restless * np.float32(0.5 ** ((now - self._learnt) / _RESTLESS_HALF_LIFE))
+
+
+def _unexplained_by_light(grid: Grid, other: Grid) -> Strength:
+    """Light scales a whole neighbourhood alike; something that moves does not."""
+    now, before = grid.astype(np.float32) + 8, other.astype(np.float32) + 8
+    light_now, light_before = cv2.blur(now, _NEIGHBOURHOOD), cv2.blur(before, _NEIGHBOURHOOD)
+    dimmer = np.minimum(light_now, light_before)
+    return np.asarray(np.abs(now / light_now - before / light_before) * dimmer, np.float32)

@@ -1,0 +1,35 @@
+"""One segmenter for all cameras, which take turns."""
+
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from unseen.scene.label_map import LabelMap
+from unseen.sensor.picture import Picture
+from unseen.sensor.segmenter import Segmenter
+
+_WEDGED_SECONDS = 10.0
+
+
+class SharedSegmenter:
+    def __init__(self, segmenter: Segmenter, size: tuple[int, int]) -> None:
+        self.size = size
+        self._segmenter = segmenter
+        # One thread, as a GPU needs. FFmpeg's colour converter keeps its buffers by thread, too.
+        self._thread = ThreadPoolExecutor(1, "segmenter")
+        self._busy_since = math.inf
+
+    @property
+    def is_wedged(self) -> bool:
+        return time.monotonic() - self._busy_since > _WEDGED_SECONDS
+
+    def look(self, picture: Picture) -> LabelMap:
+        return self._thread.submit(self._segment, picture).result()
+
+    def _segment(self, picture: Picture) -> LabelMap:
+        self._busy_since = time.monotonic()
+        try:
+            picture.shrink(*self.size)  # it may be held for the rest of the event
+            return self._segmenter.segment(picture.image(), picture.pixel_aspect)
+        finally:
+            self._busy_since = math.inf

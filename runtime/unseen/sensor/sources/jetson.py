@@ -1,0 +1,74 @@
+"""A Jetson's CSI cameras and its video decoder, both reached through GStreamer."""
+
+import time
+from contextlib import closing
+
+import av
+from av.bitstream import BitStreamFilterContext
+
+from unseen.config.cameras import Camera
+from unseen.config.sources import Csi
+from unseen.errors import UnseenError
+from unseen.sensor.decoding import Shape
+from unseen.sensor.sources.gstreamer import HEIGHT, WIDTH, Pipeline
+from unseen.sensor.sources.leash import Leash
+from unseen.sensor.sources.sampling import INTERVAL, Batch, CpuDecoder, Decoder, Frames
+
+_CSI_WIDTH, _CSI_HEIGHT = 1920, 1080
+# For each codec: FFmpeg's filter that makes a bare stream of it, and GStreamer's elements.
+_CODECS = {
+    "h264": ("h264_mp4toannexb,dump_extra", "h264parse ! nvv4l2decoder"),
+    "hevc": ("hevc_mp4toannexb,dump_extra", "h265parse ! nvv4l2decoder"),
+    "mjpeg": ("null", "jpegparse ! nvv4l2decoder mjpeg=1"),
+}
+
+
+def csi_frames(camera: Csi, leash: Leash) -> Frames:
+    mode = f"video/x-raw(memory:NVMM),width={_CSI_WIDTH},height={_CSI_HEIGHT},framerate=15/1"
+    elements = f"nvarguscamerasrc sensor-id={camera.sensor} ! {mode} ! nvvidconv"
+    shape = _once_scaled(Shape(0, 1.0), _CSI_WIDTH, _CSI_HEIGHT)
+    due = 0.0
+    with closing(Pipeline(elements, leash)) as pipeline:
+        while True:
+            frame = pipeline.newest(0.1)
+            if frame and (now := time.monotonic()) >= due:
+                due = now + 0.95 * INTERVAL
+                yield now, frame, shape
+
+
+def decoder_for(stream: av.VideoStream, camera: Camera, leash: Leash) -> Decoder:
+    return HardwareDecoder(stream, leash) if camera.decoder == "hardware" else CpuDecoder(stream)
+
+
+class HardwareDecoder:
+    """FFmpeg still reads the stream, so GStreamer never sees its address or password."""
+
+    def __init__(self, stream: av.VideoStream, leash: Leash) -> None:
+        codec = stream.codec_context.name
+        if codec not in _CODECS:
+            raise UnseenError(f"the hardware decoder does not take {codec}; set decoder to cpu")
+        bare, elements = _CODECS[codec]
+        self._filter = BitStreamFilterContext(bare, stream)
+        self._cpu = CpuDecoder(stream)
+        self._shape: Shape | None = None
+        self._pipeline = Pipeline(f"fdsrc ! {elements} ! nvvidconv", leash)
+
+    def newest(self, packets: Batch) -> tuple[av.VideoFrame, Shape] | None:
+        # Raw frames carry no rotation or aspect, so the first one is decoded here as well.
+        if self._shape is None and (first := self._cpu.newest(packets)):
+            self._shape = _once_scaled(first[1], first[0].width, first[0].height)
+        for packet in packets:
+            if packet is None:
+                self._pipeline.finish()
+            elif not packet.is_corrupt:
+                self._pipeline.feed(b"".join(map(bytes, self._filter.filter(packet))))
+        frame = self._pipeline.newest()
+        return (frame, self._shape) if frame and self._shape else None
+
+    def close(self) -> None:
+        self._pipeline.close()
+
+
+def _once_scaled(shape: Shape, width: int, height: int) -> Shape:
+    squeeze = (width / height) / (WIDTH / HEIGHT)
+    return Shape(shape.turns, shape.pixel_aspect * (1 / squeeze if shape.turns % 2 else squeeze))

@@ -1,0 +1,115 @@
+"""Who is in a picture, and whether a spell of motion was theirs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from unseen.scene.facts import Moment
+from unseen.scene.label_map import LabelMap
+from unseen.scene.reading import read_moment
+from unseen.sensor.covering import is_blank
+from unseen.sensor.motion import Motion
+from unseen.sensor.picture import GRID_HEIGHT, GRID_WIDTH, Mask, Picture, grown
+from unseen.sensor.resize import resize_ids
+
+Look = Callable[[Picture], LabelMap]
+
+_EDGE = ~np.pad(np.ones((GRID_HEIGHT - 2, GRID_WIDTH - 2), bool), 1)
+_WELL_INSIDE = 0.4  # cells on the edge, over the root of the body's area: feet may touch it
+_FEWEST_ON_BODY = 2  # cells
+
+
+@dataclass(eq=False)
+class View:
+    """A picture that is segmented when something is first asked about it."""
+
+    picture: Picture
+    look: Look
+
+    @cached_property
+    def map(self) -> LabelMap:
+        return self.look(self.picture)
+
+    @cached_property
+    def moment(self) -> Moment:
+        return read_moment(self.map)
+
+    @cached_property
+    def people(self) -> Mask:
+        person = self.map.mask("person") & (self.moment.people > 0)
+        cells = resize_ids(person.astype(np.uint8), GRID_WIDTH, GRID_HEIGHT) > 0
+        return cells & ~self.picture.hidden
+
+    @property
+    def someone(self) -> bool | None:
+        """None if the picture shows nothing at all."""
+        return True if self.people.any() else None if is_blank(self.picture) else False
+
+    def bodies_at(self, cells: Mask) -> Mask:
+        parts = cv2.connectedComponents(self.people.astype(np.uint8))[1]
+        return np.isin(parts, parts[self.people & cells])
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """A view that shows whoever moved."""
+
+    view: View
+    cut_off: float
+    """How much of them the picture's edge hides; 0 if they are well inside."""
+
+    @classmethod
+    def of(cls, view: View, moved: Mask) -> "Glimpse | None":
+        body = view.bodies_at(moved)
+        if not body.any():
+            return None
+        return cls(view, max(0, (body & _EDGE).sum() / np.sqrt(body.sum()) - _WELL_INSIDE))
+
+
+class Spell:
+    """The motion since the last look, and the one picture of it that is most worth a look."""
+
+    def __init__(self, earlier: View, started: float) -> None:
+        self.earlier = self.best = earlier
+        self.started = self.last = started
+        self.strength = np.zeros((GRID_HEIGHT, GRID_WIDTH), np.float32)
+        self.moved: Mask = np.zeros((GRID_HEIGHT, GRID_WIDTH), bool)
+        self._steps: list[Mask] = []
+        self._best_score = -1.0
+
+    def add(self, view: View, motion: Motion, arrived: Mask) -> None:
+        """`arrived` is where something is that was not there before, unlike where it has been."""
+        self.last = view.picture.at
+        self._steps.append(motion.cells)
+        self.moved |= motion.cells
+        np.maximum(self.strength, motion.strength, out=self.strength)
+        score = arrived.sum() / (1 + (arrived & _EDGE).sum())
+        if score >= self._best_score:
+            self.best, self._best_score = view, score
+
+    def is_someones(self) -> bool:
+        return self._someone_shifted() or self._someone_stirred()
+
+    def _someone_shifted(self) -> bool:
+        """An outline came, went or changed, and the picture moved there."""
+        if None in (self.earlier.someone, self.best.someone):
+            return False
+        before, now = self.earlier.bodies_at(self.moved), self.best.bodies_at(self.moved)
+        shift = before ^ now
+        is_large = shift.sum() > 0.5 * (before | now).sum()
+        return bool(is_large and (shift & self.moved).sum() > 0.3 * shift.sum())
+
+    def _someone_stirred(self) -> bool:
+        """More moved within a body than around it, as it would with a curtain behind them."""
+        body = self.best.bodies_at(self.moved)
+        core = ~grown(~body, 1)
+        around = grown(body, 4) & ~grown(body, 1)
+        stirs = sum(
+            (step & core).sum() >= _FEWEST_ON_BODY
+            and (step & core).sum() * around.sum() >= (step & around).sum() * core.sum()
+            for step in self._steps
+        )
+        return bool(stirs >= 2)  # a lamp or a key frame changes the picture once

@@ -1,0 +1,136 @@
+"""Keeps every camera connected, except while it is paused."""
+
+import gc
+import threading
+import time
+import traceback
+from collections.abc import Callable
+
+import cv2
+from pydantic import ValidationError
+
+from unseen.config.cameras import Camera, SensorSettings
+from unseen.errors import UnseenError, first_problem, one_line
+from unseen.sensor.connection import Connection
+from unseen.sensor.reporting import Reporter, Send
+from unseen.sensor.shared_segmenter import SharedSegmenter
+from unseen.sensor.sources.leash import Stopped
+from unseen.sensor.sources.network import LoginRefused
+from unseen.v1 import processes_pb2 as pb
+from unseen.v1.home_pb2 import CameraStatus
+
+_HEARTBEAT_SECONDS = 4.0
+_FIRST_RETRY, _SLOWEST_RETRY = 0.5, 8.0
+_SLOWEST_LOGIN_RETRY = 60.0  # cameras lock an account that keeps failing
+_STEADY_SECONDS = 30.0  # a connection that lasts this long starts the retries afresh
+
+
+class Watcher:
+    """One camera's thread."""
+
+    def __init__(self, camera: Camera, segmenter: SharedSegmenter, reporter: Reporter) -> None:
+        self.reporter = reporter
+        self._camera, self._segmenter = camera, segmenter
+        self._thread: threading.Thread | None = None
+        self._stop = threading.Event()
+        self._stop.set()
+
+    def resume(self) -> None:
+        if self._stop.is_set():
+            self._stop = threading.Event()
+            self._then(self._watch, self._stop)
+
+    def pause(self) -> None:
+        self._stop.set()
+        self._then(self._report_paused)
+
+    def _then(self, step: Callable[..., None], *arguments: object) -> None:
+        """After the steps before it, and without keeping the caller."""
+        earlier = self._thread
+
+        def run() -> None:
+            if earlier:
+                earlier.join()
+            step(*arguments)
+
+        self._thread = threading.Thread(target=run, daemon=True)
+        self._thread.start()
+
+    def _report_paused(self) -> None:
+        gc.collect()  # frames that only an exception's traceback still holds
+        self.reporter.state(CameraStatus.PAUSED)
+
+    def _watch(self, stop: threading.Event) -> None:
+        self.reporter.state(CameraStatus.CONNECTING)
+        retry = _FIRST_RETRY
+        while not stop.is_set():
+            opened, slowest = time.monotonic(), _SLOWEST_RETRY
+            try:
+                Connection(self._camera, self._segmenter, self.reporter, stop).run()
+            except Stopped:
+                return
+            except LoginRefused as error:
+                reason, slowest = one_line(error), _SLOWEST_LOGIN_RETRY
+            except Exception as error:
+                reason = _reason(error)
+            else:
+                if not stop.is_set():
+                    stop.set()
+                    self.reporter.state(CameraStatus.ENDED)
+                return
+            if not stop.is_set():
+                self.reporter.state(CameraStatus.OFFLINE, reason)
+            if time.monotonic() - opened > _STEADY_SECONDS:
+                retry = _FIRST_RETRY
+            stop.wait(min(retry, slowest))
+            retry = min(2 * retry, slowest)
+
+
+def _reason(error: Exception) -> str:
+    # Exactly these types: FFmpeg's errors are OSErrors too, and hold the address.
+    if isinstance(error, UnseenError) or (
+        isinstance(error, OSError) and type(error).__module__ == "builtins"
+    ):
+        return one_line(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"a fault in the sensor ({type(error).__name__} in {place.name}); trying again"
+
+
+class Cameras:
+    def __init__(self, order: pb.Watch, segmenter: SharedSegmenter, send: Send) -> None:
+        def send_unless_wedged(reply: pb.Reply) -> None:
+            """Silence makes the hub start a new sensor."""
+            if not (segmenter.is_wedged and reply.HasField("camera")):
+                send(reply)
+
+        cv2.setNumThreads(1)  # waking a pool costs more than these small pictures do
+        self._watchers = {
+            name: Watcher(camera, segmenter, Reporter(name, send_unless_wedged))
+            for name, camera in _settings(order).cameras.items()
+        }
+        for name, watcher in self._watchers.items():
+            if name in order.paused:
+                watcher.reporter.state(CameraStatus.PAUSED)
+            elif name in order.ended:
+                watcher.reporter.state(CameraStatus.ENDED)
+            else:
+                watcher.reporter.state(CameraStatus.CONNECTING)
+                watcher.resume()
+        threading.Thread(target=self._beat, daemon=True).start()
+
+    def pause(self, order: pb.Pause) -> None:
+        if watcher := self._watchers.get(order.camera):
+            (watcher.pause if order.paused else watcher.resume)()
+
+    def _beat(self) -> None:
+        while True:
+            time.sleep(_HEARTBEAT_SECONDS)
+            for watcher in self._watchers.values():
+                watcher.reporter.repeat()
+
+
+def _settings(order: pb.Watch) -> SensorSettings:
+    try:
+        return SensorSettings.model_validate_json(order.settings)
+    except ValidationError as error:
+        raise UnseenError(first_problem(error)) from None

@@ -1,0 +1,180 @@
+"""A real RTSP server on loopback: MediaMTX, with clips published to it by PyAV.
+
+program("mediamtx")                # the fixture that skips or fails without it
+with RtspServer(tmp_path) as server:
+    server.play("hall", clip)      # in a loop; loop=False holds the last frame
+    source = server.url("hall")    # with the password typed raw
+    server.stall(); server.unstall(); server.cut(); server.start()
+"""
+
+import base64
+import hashlib
+import json
+import signal
+import socket
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, cycle, repeat
+
+import av
+import psutil
+
+# MediaMTX refuses any password with a colon, so the HTTP rig has that one.
+USER, PASSWORD = "viewer", "p@ss/w#rd 100%?+%41ü"
+RATE = 10  # frames a second, for what is encoded here
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class RtspServer:
+    def __init__(self, folder, password=PASSWORD, digest=False, certificate=None):
+        """`digest` allows only plain passwords. `certificate` is (its file, its key's file)."""
+        self.port, self.password = free_port(), password
+        self._scheme = "rtsps" if certificate else "rtsp"
+        self._command = ["mediamtx", folder / f"mediamtx-{self.port}.yml"]
+        self._process, self._publishers = None, {}
+        # MediaMTX takes any character in a password only if the password is stored as a hash.
+        hashed = "sha256:" + base64.b64encode(hashlib.sha256(password.encode()).digest()).decode()
+        settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt", "api", "metrics"], False) | {
+            "logLevel": "error",
+            "readTimeout": "600s",
+            "rtspTransports": ["tcp"],
+            f"{self._scheme}Address": f"127.0.0.1:{self.port}",
+            "rtspAuthMethods": ["digest" if digest else "basic"],
+            "authInternalUsers": [
+                {"user": "any", "permissions": [{"action": "publish"}]},
+                {
+                    "user": USER,
+                    "pass": password if digest else hashed,
+                    "permissions": [{"action": "read"}],
+                },
+            ],
+            "paths": {"all_others": {}},
+        }
+        if certificate:
+            files = zip(["rtspServerCert", "rtspServerKey"], map(str, certificate), strict=True)
+            settings |= {"rtspEncryption": "strict", **dict(files)}
+        self._command[1].write_text(json.dumps(settings))
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.cut()
+        for publisher in self._publishers.values():
+            publisher.stop()
+
+    def url(self, path, password=None):
+        login = f"{USER}:{self.password if password is None else password}"
+        return f"{self._scheme}://{login}@127.0.0.1:{self.port}/{path}"
+
+    def start(self):
+        """After a cut, each path plays again from its start."""
+        self._process = subprocess.Popen(self._command, cwd=self._command[1].parent)
+        while not self._connections(psutil.CONN_LISTEN):
+            assert self._process.poll() is None, "MediaMTX did not start"
+            time.sleep(0.02)
+
+    def cut(self):
+        self._process.kill()
+        self._process.wait()
+
+    def stall(self):
+        """Connections stay open, and nothing comes through them."""
+        self._process.send_signal(signal.SIGSTOP)
+
+    def unstall(self):
+        self._process.send_signal(signal.SIGCONT)
+
+    def play(self, path, clip, loop=True, wait=False):
+        """Publishes a video file, or BGR images; `wait` holds the first frame until `go()`."""
+        if path in self._publishers:
+            self._publishers[path].stop()
+        address = f"{self._scheme}://127.0.0.1:{self.port}/{path}"
+        self._publishers[path] = publisher = Publisher(address, clip, loop, wait)
+        assert publisher.is_live.wait(60), "the clip could not be published"
+        return publisher
+
+    def _connections(self, status):
+        found = psutil.Process(self._process.pid).net_connections("tcp")
+        return [connection for connection in found if connection.status == status]
+
+
+class Publisher:
+    """A camera: it encodes what it sees, and reconnects to the server."""
+
+    def __init__(self, address, clip, loop, wait):
+        self._address, self._loop = address, loop
+        self._frames = [_as_frame(image) for image in _images(clip)]
+        self.is_live, self.has_played = threading.Event(), threading.Event()
+        self._going, self._muted, self._stopped = (threading.Event() for _ in range(3))
+        if not wait:
+            self.go()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def go(self):
+        self._going.set()
+
+    def mute(self):
+        """The server and its connections stay alive, but carry no frames."""
+        self._muted.set()
+
+    def stop(self):
+        self._stopped.set()
+        self._thread.join()
+
+    def _run(self):
+        while not self._stopped.is_set():
+            with suppress(av.FFmpegError):
+                self._publish()
+            self._stopped.wait(0.1)
+
+    def _publish(self):
+        options = {"rtsp_transport": "tcp", "tls_verify": "0"}
+        with av.open(self._address, "w", format="rtsp", options=options) as output:
+            coding = {"preset": "ultrafast", "tune": "zerolatency", "g": "5", "threads": "1"}
+            stream = output.add_stream("libx264", RATE, options=coding)
+            stream.width, stream.height = self._frames[0].width, self._frames[0].height
+            for index, frame in enumerate(self._scenes()):
+                due = time.monotonic() + 1 / RATE
+                if not self._muted.is_set():
+                    frame.pts, frame.time_base = index, Fraction(1, RATE)
+                    output.mux(stream.encode(frame))
+                    self.is_live.set()
+                if self._stopped.wait(due - time.monotonic()):
+                    return
+
+    def _scenes(self):
+        while not self._going.is_set():
+            yield self._frames[0]
+        yield from self._frames
+        self.has_played.set()
+        yield from cycle(self._frames) if self._loop else repeat(self._frames[-1])
+
+
+def _images(clip):
+    if isinstance(clip, list):
+        yield from clip
+        return
+    with av.open(clip) as container:
+        frames = container.decode(video=0)
+        first = next(frames)
+        width = min(640, first.width)
+        size = {"width": width, "height": width * first.height // first.width // 2 * 2}
+        count = 0
+        for frame in chain([first], frames):
+            if frame.time - first.time >= count / RATE - 1e-3:
+                count += 1
+                yield frame.to_ndarray(format="bgr24", **size)
+
+
+def _as_frame(image):
+    return av.VideoFrame.from_ndarray(image, format="bgr24").reformat(format="yuv420p")
