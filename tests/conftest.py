@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from fractions import Fraction
@@ -10,15 +11,21 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from hub_rig import HubRig
 from unseen import LabelMap, QBot, Segmenter
 from unseen.inference.bundle import Bundle
 from unseen.sample import SAMPLE_CLIP
 from unseen.sensor.clip import first_frame, last_frame
+from unseen.v1.home_pb2 import DeleteRequest
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
+
+
+def _without(reason):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")
@@ -30,8 +37,7 @@ def root():
 def data():
     folder = Path(os.environ.get("UNSEEN_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(f"no data folder at {folder}; set UNSEEN_DATA")
+        _without(f"no data folder at {folder}; set UNSEEN_DATA")
     return folder
 
 
@@ -122,3 +128,28 @@ def write_video():
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of a program that `scripts/install-test-tools` provides."""
+
+    def find(name):
+        return shutil.which(name) or _without(
+            f"{name} is not on PATH; see scripts/install-test-tools"
+        )
+
+    return find
+
+
+@pytest.fixture(scope="module")
+def shared_hub(tmp_path_factory):
+    with HubRig(tmp_path_factory.mktemp("hub")) as running:
+        yield running
+
+
+@pytest.fixture
+def hub(shared_hub):
+    """A running hub with a fake sensor and an empty diary."""
+    shared_hub.own.call("Delete", DeleteRequest(all=True))
+    return shared_hub

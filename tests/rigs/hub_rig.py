@@ -11,7 +11,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import cache
 from pathlib import Path
 
@@ -128,15 +128,19 @@ class HubRig:
         self._own = self._own or self.client("rig")
         return self._own
 
-    def report(self, camera="bedroom", maps=None, ended=None, cause="motion"):
+    def report(self, **sighting):
         """Have the fake sensor report an event."""
+        eventually(lambda: self.try_to_report(**sighting))
+
+    def try_to_report(self, camera="bedroom", maps=None, ended=None, cause="motion"):
         sighting = pb.Sighting(camera=camera, cause=cause, maps=maps or sample_maps())
         end = round(1000 * (ended or time.time()))
         sighting.started.FromMilliseconds(end - 8000)
         sighting.ended.FromMilliseconds(end)
-        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as outbox:
-            eventually(lambda: outbox.connect_ex(str(self.folder / "sensor.socket")) == 0)
-            outbox.send(pb.Reply(sighting=sighting).SerializeToString())
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as outbox, suppress(OSError):
+            report = pb.Reply(sighting=sighting).SerializeToString()
+            return outbox.sendto(report, str(self.folder / "sensor.socket"))
+        return False
 
     def add_event(self, **sighting):
         """Report one, and wait until it is in the diary."""

@@ -47,7 +47,10 @@ def _time(hour: str, minute: str | None, half: str | None) -> time:
 
 
 def _unless_forever(value: object) -> object:
-    return None if str(value).strip().lower() in (*_NONE, "forever") else value
+    text = str(value).strip().lower()
+    if re.fullmatch(r"[\d. ]+m", text):  # the wrong guess would erase the diary
+        raise ValueError("m could be minutes or months; write min, or days such as 180d")
+    return None if text in (*_NONE, "forever") else value
 
 
 def _listed(value: object) -> object:

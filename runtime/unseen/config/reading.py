@@ -30,6 +30,7 @@ class ConfigFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lines: dict[Keys, int] = {}
+        self._unspeakable: set[str] = {"[key]"}  # pydantic's mark for a bad name
         self._values = 0
         plain = self._plain(self._compose(), ())
         try:
@@ -57,8 +58,7 @@ class ConfigFile:
     def error(self, keys: Keys, reason: str) -> UnseenError:
         known = (keys[:depth] for depth in range(len(keys), -1, -1))
         line = next((self._lines[found] for found in known if found in self._lines), 1)
-        # What follows a stray comma or colon in a password is read as a key.
-        shown = [str(key) for key in keys if re.fullmatch(r"[\w .'-]{1,64}", str(key))]
+        shown = [repr(key)[:66].strip("'\"") for key in keys if key not in self._unspeakable]
         return self._error_at(line, f"{'.'.join(shown)}: {reason}" if shown else reason)
 
     def _error_at(self, line: int, reason: str) -> UnseenError:
@@ -117,6 +117,10 @@ class ConfigFile:
             key, line = key_node.value, key_node.start_mark.line + 1
             if not isinstance(key, str):
                 raise self._error_at(line, "a key must be a name; put a value with { in quotes")
+            # Past a stray comma or a missing space, a part of a password is read as a key.
+            may_be_secret = isinstance(value_node.value, str) and not value_node.value
+            if key not in _KNOWN and ((keys[1:] and may_be_secret) or re.search(r"[:@]", key)):
+                self._unspeakable.add(key)
             first = self._lines.get((*keys, key))
             self._lines[(*keys, key)] = line
             if key in values:
@@ -126,7 +130,7 @@ class ConfigFile:
                 merged |= value
             elif value is None and (keys or key not in ("listen", "asking", "retention")):
                 raise self.error(
-                    (*keys, key), "has no value; if it starts with #, put it in quotes"
+                    (*keys, key), "a value is missing; one with # or other signs must be in quotes"
                 )
             else:
                 values[key] = {} if value is None else value

@@ -135,7 +135,8 @@ async def _read(request: Request, message: Message) -> Message:
         fields = json.loads(body or b"{}")
         if not isinstance(fields, dict):
             raise ValueError("it is not an object")
-        return json_format.ParseDict(fields, message)
+        # Encoding refuses half a surrogate pair, which protobuf does not survive in a key.
+        return json_format.Parse(json.dumps(fields, ensure_ascii=False).encode(), message)
     except (json_format.ParseError, ValueError, RecursionError) as error:
         reason = str(error).partition("\n")[0][:200].encode(errors="replace").decode()
         raise UnseenError(f"the request is not a {message.DESCRIPTOR.name}: {reason}") from None

@@ -1,0 +1,147 @@
+from datetime import time
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from unseen import UnseenError
+from unseen.config.reading import ConfigFile
+
+CAMERA = "cameras:\n  hall: {source: 0}\n"
+CLEAN = """\
+data_dir: diary
+listen: {host: 127.0.0.1, grpc_port: 50051, web_port: 8443}
+asking:
+  quiet_hours: 23:00-06:30
+cameras:
+  Küche: {source: "rtsp://user:secret@camera.local/stream"}
+"""
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("config") / "home.yaml"
+
+    def load(text):
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return ConfigFile(path).config
+
+    load.folder = path.parent
+    return load
+
+
+def test_the_defaults_are_safe(read):
+    config = read(CAMERA)
+    assert (config.listen.host, config.data_dir) == ("127.0.0.1", read.folder / "unseen-data")
+    assert (config.asking.cooldown, config.asking.daily_cap) == (1800, 6)
+    assert config.asking.quiet_hours == (time(22), time(7))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace("\n", " \t\r"),
+        f"---\n# “mine”\n\n{CLEAN.strip()}",
+        CLEAN + "retention:\n",
+    ],
+)
+def test_a_file_as_people_save_it(read, saved):
+    assert read(saved) == read(CLEAN)
+
+
+def test_yaml_does_not_guess_types(read):
+    cameras = read(
+        "cameras:\n  no: &shared\n    source: rtsp://a/b\n    username: on\n    password: 0123\n"
+        "  1: {<<: *shared, password: 1:30}\n"
+    ).cameras
+    assert {name: (c.username, c.password) for name, c in cameras.items()} == {
+        "no": ("on", "0123"),
+        "1": ("on", "1:30"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("", "line 1: cameras: this is required"),
+        ("camera:\n  hall: {source: 0}", "line 1: camera: unknown key; did you mean cameras?"),
+        ("cameras:\n  hall:\n    sorce: 0", "line 3: cameras.hall.sorce: unknown key; did you"),
+        (CAMERA + "listen:\n  web_port: 99999", "line 4: listen.web_port: should be less than"),
+        (CAMERA + "listen:\nhost: 0.0.0.0", "line 4: host: this key does not belong here"),
+        (CAMERA + "listen:\n  host:0.0.0.0", "line 3: listen: write keys under it"),
+        (CAMERA + "listen: {host: 'https://hub'}", "line 3: listen.host: write a name or an"),
+        (CAMERA + "listen: {key: a.pem}", "line 3: listen: give both certificate and key"),
+        (CAMERA + "asking:\n  cooldown: 30", "line 4: asking.cooldown: write a length of time"),
+        (CAMERA + "asking:\n  quiet_hours: 22:00", "line 4: asking.quiet_hours: write a start"),
+        (CAMERA + "asking: {quiet_hours: 10-7am}", "line 3: asking.quiet_hours: give both"),
+        (CAMERA + "retention: {age: 0}", "line 3: retention.age: should be greater than 0"),
+        (CAMERA + "retention: {age: 6m}", "line 3: retention.age: m could be minutes or months"),
+        (CAMERA + "retention: {size: 200}", "line 3: retention.size: write 1MB or more"),
+        (CAMERA + "time_zone: Berlin", "line 3: time_zone: no such time zone"),
+        (CAMERA + "time_zone: Europe", "line 3: time_zone: no such time zone"),
+        (CAMERA + "  hall: {source: 1}", "line 3: cameras.hall: already set on line 2"),
+        ("cameras:\n\thall: {source: 0}", "line 2: a tab or a no-break space"),
+        (CAMERA + "data_dir: “diary”", "line 3: curly quotes"),
+        (CAMERA + 'data_dir: "diary\nbundle: b', "line 3: data_dir: not valid YAML"),
+        (CAMERA + "data_dir: a\x01", "line 3: a control character"),
+        ("a: &a [*a]", "nested too deeply"),
+        ("[" * 5000, "nested too deeply"),
+        ("#" * 200_000, "is above 100,000 characters"),
+    ],
+)
+def test_an_error_names_the_key_and_the_line(read, text, expected):
+    with pytest.raises(UnseenError) as caught:
+        read(text)
+    assert expected in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        "\n    source: rtsp://a/b\n    password: @hunter2",
+        "\n    source: rtsp://a/b\n    password: *hunter2",
+        "\n    source: rtsp://a/b\n    password: !hunter2",
+        "\n    source: rtsp://a/b\n    password: #hunter2",
+        "\n    source: rtsp://a/b\n    password: &hunter2",
+        "\n    source: rtsp://a/b\n    password: {hunter2}",
+        "\n    source: rtsp://a/b\n    password:hunter2",
+        " {source: rtsp://a/b, password: x,hunter2}",
+        " {source: rtsp://a/b, password:hunter2}",
+        " {source: rtsp://me:x,hunter2@a/b}",
+        ' {source: "rtps://me:hunter2@a/b"}',
+        ' {source: "rtsp://me:\\hunter2@a/b"}',
+    ],
+)
+def test_a_password_that_breaks_the_file_is_not_repeated(read, camera):
+    with pytest.raises(UnseenError, match=r"line \d") as caught:
+        read(f"cameras:\n  hall:{camera}\n")
+    assert "unter2" not in str(caught.value)
+
+
+def test_only_serving_needs_the_password(tmp_path):
+    path = tmp_path / "home.yaml"
+    path.write_text("cameras:\n  hall:\n    source: rtsp://me@a/b\n    password_env: NOT_SET\n")
+    with pytest.raises(UnseenError, match=r"line 4: cameras\.hall\.password_env: .*NOT_SET"):
+        ConfigFile(path).sensor_settings()
+
+
+KEYS = st.sampled_from(
+    "cameras source listen host names asking cooldown quiet_hours retention age size "
+    "time_zone data_dir web_port << hall".split()
+)
+VALUES = st.recursive(
+    st.text(max_size=8) | st.sampled_from(["0", "5s", "1e999", "~x", "9" * 400 + "y", "a\0"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=3),
+)
+
+
+@given(st.dictionaries(KEYS, VALUES, max_size=2))
+def test_any_file_is_read_or_refused_in_one_line(read, settings):
+    try:
+        assert read(yaml.safe_dump({"cameras": {"hall": "0"}} | settings)).cameras
+    except UnseenError as error:
+        assert "line " in str(error)
+        assert "\n" not in str(error)

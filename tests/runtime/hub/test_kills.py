@@ -1,0 +1,61 @@
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+
+import pytest
+
+from hub_rig import HubRig
+from unseen import Client, Refusal
+from unseen.hub.diary import Diary
+from unseen.v1.home_pb2 import ListRequest
+
+HUBS, KILLS_EACH = 2, 100
+
+
+def keep_answering(hub, acknowledged, answering, numbers):
+    """As fast as it can, until the hub is gone."""
+    with Client(hub.own.pairing, patience=0) as phone, suppress(Refusal):
+        while True:
+            for event in phone.call("List", ListRequest(limit=5)).events:
+                if event.question_id:
+                    text = f"I ate {next(numbers)} grapes"
+                    reply = phone.answer(event, text)
+                    if reply.outcome == reply.RECORDED:
+                        acknowledged[event.question_id] = text
+                        answering.set()
+                    break
+            else:
+                hub.try_to_report()
+                time.sleep(0.005)
+
+
+@pytest.mark.parametrize("seed", range(HUBS))
+def test_kill_9_at_random_moments_loses_no_acknowledged_answer(tmp_path, seed):
+    chance, acknowledged, numbers = random.Random(seed), {}, count()
+    with HubRig(tmp_path, asking={"questions": 10}, listen={"calls_per_second": 10**6}) as hub:
+        hub.add_event()
+        for _ in range(KILLS_EACH):
+            answering = threading.Event()
+            with ThreadPoolExecutor(2) as phones:
+                work = [
+                    phones.submit(keep_answering, hub, acknowledged, answering, numbers)
+                    for _ in range(2)
+                ]
+                was_answering = answering.wait(60)
+                time.sleep(chance.uniform(0, 0.06))
+                hub.kill()
+            assert was_answering, [phone.exception() for phone in work]
+            hub.start()
+    with hub.database() as database:
+        assert database.value("PRAGMA integrity_check") == "ok"
+        stored = {
+            f"{event.id}.{number}": turn.answer
+            for event in Diary(database).events()
+            for number, turn in enumerate(event.turns, 1)
+        }
+    assert len(acknowledged) >= KILLS_EACH
+    assert {key: stored.get(key) for key in acknowledged} == acknowledged
+    assert len(set(stored.values())) == len(stored), "an answer was stored twice"
