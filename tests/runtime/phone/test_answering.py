@@ -68,7 +68,7 @@ def test_a_dialog_is_answered_by_skipping_tapping_and_typing(hub, phone):
     phone.shows("Nothing to ask")
 
 
-def test_the_maps_are_painted_in_the_colours_of_the_legend(hub, phone):
+def test_the_maps_match_their_legend_and_no_two_labels_share_a_colour(hub, phone):
     event = hub.add_event()
     end = phone.page.get_by_role("img", name="at the end: 1 person, low down, on the floor")
     expect(end).to_be_visible()
@@ -94,8 +94,6 @@ def test_the_maps_are_painted_in_the_colours_of_the_legend(hub, phone):
     colour_of = {name.replace("other ", "other"): colour for name, colour in colours}
     assert painted == [colour_of[event.labels[id]] for id in event.maps.end.ids]
 
-
-def test_any_256_labels_get_distinct_colours(phone):
     names = ["person", "constructor", *(f"thing {number}" for number in range(254))]
     colours = phone.page.evaluate(
         "async names => (await import('/palette.js')).coloursOf(names)", names

@@ -13,6 +13,10 @@ def write_entry(hub, answer, **sighting):
     return hub.own.finish(hub.own.answer(hub.add_event(**sighting), answer).event)
 
 
+def in_pages_of_two(route):
+    route.continue_(post_data=route.request.post_data_json | {"limit": 2})
+
+
 def test_pairing_hides_the_code_and_outlasts_a_second_use_of_it(hub, open_phone, result_of):
     link = hub.link()
     phone = open_phone(link)
@@ -76,13 +80,16 @@ def test_the_diary_is_read_by_day_and_searched(hub, open_phone):
 
 def test_older_entries_come_a_page_at_a_time_and_say_why_nothing_was_asked(tmp_path, open_phone):
     with HubRig(tmp_path, asking={"daily_cap": 0}) as hub:
-        for _ in range(52):
+        for _ in range(3):
             hub.add_event()
-        phone = open_phone(hub.link())
+        phone = open_phone(hub.url + "/", calls_may_fail=True)
+        phone.shows("This phone is not paired")
+        phone.page.route("**/List", in_pages_of_two)
+        phone.page.goto(hub.link())
         phone.go_to("Diary")
-        expect(phone.entries).to_have_count(50)
+        expect(phone.entries).to_have_count(2)
         phone.tap("Show older entries")
-        expect(phone.entries).to_have_count(52)
+        expect(phone.entries).to_have_count(3)
         expect(phone.entries.last).to_contain_text("Not asked: daily limit reached")
         expect(phone.button("Show older entries")).to_be_hidden()
         phone.page.close()
@@ -126,7 +133,7 @@ def test_entries_are_deleted_only_after_confirmation(hub, phone):
     phone.shows("Nothing to ask")
 
 
-def test_cameras_are_paused_and_resumed(hub, phone):
+def test_cameras_are_paused_and_resumed_and_show_their_faults(hub, phone):
     def paused():
         cameras = hub.own.status().cameras
         return [camera.name for camera in cameras if camera.state == CameraStatus.PAUSED]
@@ -145,12 +152,10 @@ def test_cameras_are_paused_and_resumed(hub, phone):
     expect(summary).to_have_text("Watching")
     assert paused() == []
 
-
-def test_faults_are_shown_with_their_reasons(phone):
+    # The fake sensor has no faults, so this status goes straight to the page.
     camera = CameraStatus(name="hall", state=CameraStatus.OFFLINE, detail="the password is wrong")
     status = MessageToDict(HomeStatus(cameras=[camera], problems=["the disk is full"]))
     phone.page.evaluate("async status => (await import('/home.js')).takeStatus(status)", status)
     phone.shows("The disk is full.")
-    phone.shows("Offline")
-    phone.go_to("Cameras")
+    expect(summary).to_have_text("Offline")
     phone.shows("The password is wrong.")
