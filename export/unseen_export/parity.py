@@ -7,47 +7,38 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from unseen.errors import UnseenError
+from unseen.inference.agreement import Text, decoded, moved_probability, segmented
 from unseen.inference.bundle import DescriberPart
 from unseen.inference.runner import Runner
-from unseen.qbot.model import CachedDecoding
-from unseen.qbot.vocabulary import START
 from unseen_export.describer import DescriberLike
 
 
 @torch.no_grad()
-def pixel_disagreement(module: nn.Module, runner: Runner, frames: NDArray[np.uint8]) -> float:
+def pixel_disagreement(
+    module: nn.Module, runner: Runner, frames: Sequence[NDArray[np.uint8]]
+) -> float:
     """The share of pixels that get another class."""
-    differing = [
-        module(torch.from_numpy(frame[None])).numpy() != runner.run({"frame": frame[None]})["ids"]
-        for frame in frames
-    ]
-    return float(np.mean(differing))
+    expected = torch.cat([module(torch.from_numpy(frame[None])) for frame in frames]).numpy()
+    return float(np.mean(segmented(runner, frames) != expected))
 
 
 @torch.no_grad()
 def token_disagreement(
-    network: DescriberLike,
-    encoder: Runner,
-    decoder: Runner,
-    part: DescriberPart,
-    prompt: Sequence[int],
-    sentences: tuple[Sequence[int], Sequence[int]],
+    network: DescriberLike, encoder: Runner, decoder: Runner, part: DescriberPart, text: Text
 ) -> float:
-    """The share of probability that lands on other tokens, for an average step.
-
-    PyTorch reads each sentence whole. The graphs go step by step, with the two beams changing
-    places each time, so a fault in the cache shows.
-    """
-    length = min(map(len, sentences))
-    tokens = torch.tensor([[START, *sentence[:length]] for sentence in sentences])
-    memory, _ = network.encode(torch.tensor([list(prompt)] * 2))
+    """PyTorch reads each sentence whole, while the graphs go step by step."""
+    tokens = torch.tensor(text.sentences)
+    memory, _ = network.encode(torch.tensor([list(text.prompt)] * len(tokens)))
     by_column, _ = network.decode(tokens, memory)
-    columns = torch.tensor([*range(part.written_tokens), *prompt])
-    expected = torch.zeros(2, length + 1, part.tokens).index_add(2, columns, by_column).numpy()
-    decoding = CachedDecoding(encoder, decoder, part, prompt)
-    distances = []
-    for step in range(length + 1):
-        order = [step % 2, 1 - step % 2]
-        found = decoding.step(tokens[order, step].tolist(), [1, 0] if step else [0, 0])
-        distances.append(np.abs(found - expected[order, step]).sum(1).mean() / 2)
-    return float(np.mean(distances))
+    columns = torch.tensor([*range(part.written_tokens), *text.prompt])
+    expected = torch.zeros(*tokens.shape, part.tokens).index_add(2, columns, by_column).numpy()
+    return moved_probability(decoded(encoder, decoder, part, text)[0], expected)
+
+
+def within_limit(found: float, limit: float, subject: str) -> float:
+    if not found <= limit:
+        raise UnseenError(
+            f"{subject} by {found:.1%} (the limit is {limit:.1%}); nothing was written"
+        )
+    return round(found, 5)

@@ -19,9 +19,9 @@ TENSORRT_OPERATORS = frozenset(
     "Equal Erf Exp Expand Flatten Floor Gather GatherElements GatherND Gemm GlobalAveragePool "
     "Greater GreaterOrEqual GridSample HardSigmoid HardSwish Identity InstanceNormalization "
     "LayerNormalization LeakyRelu Less LessOrEqual Log LogSoftmax MatMul Max MaxPool Min Mod Mul "
-    "Neg Not Or Pad Pow PRelu Range Reciprocal ReduceL2 ReduceMax ReduceMean ReduceMin ReduceProd "
-    "ReduceSum Relu Reshape Resize ScatterND Shape Sigmoid Sin Slice Softmax Softplus "
-    "SpaceToDepth Split Sqrt Squeeze Sub Tanh Tile Transpose Unsqueeze Where".split()
+    "Neg Not Or Pad Pow PRelu QuantizeLinear Range Reciprocal ReduceL2 ReduceMax ReduceMean "
+    "ReduceMin ReduceProd ReduceSum Relu Reshape Resize ScatterND Shape Sigmoid Sin Slice Softmax "
+    "Softplus SpaceToDepth Split Sqrt Squeeze Sub Tanh Tile Transpose Unsqueeze Where".split()
 )
 
 
@@ -49,11 +49,15 @@ def trace(
         )
     model = onnx.load_from_string(file.getvalue())
     model.ir_version = IR_VERSION
+    check_operators(model)
+    for node in model.graph.node:
+        node.ClearField("name")
+    return model
+
+
+def check_operators(model: onnx.ModelProto) -> None:
     if foreign := {node.op_type for node in model.graph.node} - TENSORRT_OPERATORS:
         raise UnseenError(
             f"the model uses {', '.join(sorted(foreign))}, which is not known to build with "
             "TensorRT; choose another architecture"
         )
-    for node in model.graph.node:
-        node.ClearField("name")
-    return model

@@ -6,14 +6,14 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-import numpy as np
 import onnx
 import torch
 from torch import nn
 
 from unseen.errors import UnseenError
+from unseen.inference.agreement import sample_frames, sample_texts
 from unseen.inference.bundle import (
     FORMAT_VERSION,
     MANIFEST,
@@ -30,12 +30,9 @@ from unseen.inference.bundle import (
 )
 from unseen.inference.onnx_runtime import OnnxRuntimeRunner
 from unseen.inference.runner import Runner
-from unseen.qbot.vocabulary import END, Vocabulary
-from unseen.sample import SAMPLE_CLIP
-from unseen.sensor.clip import first_frame, last_frame
-from unseen.sensor.resize import stretch
+from unseen.qbot.vocabulary import Vocabulary
 from unseen_export.describer import trace_describer
-from unseen_export.parity import pixel_disagreement, token_disagreement
+from unseen_export.parity import pixel_disagreement, token_disagreement, within_limit
 from unseen_export.pixels import PixelsToIds
 from unseen_export.tracing import trace
 from unseen_export.variants import variant_of
@@ -43,17 +40,7 @@ from unseen_export.weights import load_weights, references, save_weights
 
 # `float` is held against PyTorch with the same 8-bit weights, so only the graph can differ.
 # `int8` is held against the weights as trained.
-MOST_DISAGREEMENT: dict[Variant, float] = {"float": 0.002, "int8": 0.12}
-
-# A loose summary leaves the model many choices, so small errors move probability.
-_PROMPT = (
-    "summary : | there is one man | he comes into the kitchen with a bag | he puts it on the "
-    "table and opens the fridge | he drinks some milk | he seems tired and looks out the window"
-)
-_SENTENCES = (
-    "a man comes into the kitchen and puts a bag on the table . he opens the fridge and drinks .",
-    "a tired man is in a kitchen , he drinks milk from the fridge and then looks out a window .",
-)
+_MOST_FROM_PYTORCH: dict[Variant, float] = {"float": 0.002, "int8": 0.12}
 
 
 @contextmanager
@@ -79,9 +66,8 @@ def staged(out: Path) -> Iterator[Path]:
 
 
 def write_segmenter(folder: Path, module: PixelsToIds, part: SegmenterPart) -> SegmenterPart:
-    images = first_frame(SAMPLE_CLIP).image, last_frame(SAMPLE_CLIP)[0].image
-    frames = np.stack([stretch(image, part.width, part.height) for image in images])
-    traced = trace(module, {"frame": torch.from_numpy(frames[:1])}, ["ids"])
+    frames = sample_frames(part)
+    traced = trace(module, {"frame": torch.from_numpy(frames[0][None])}, ["ids"])
     parity = _write_graphs(
         folder,
         module,
@@ -98,16 +84,14 @@ def write_describer(
     """`network` is a module that is `DescriberLike`, and `files` are Q-BOT's text files."""
     for name, text in files.items():
         (folder / name).write_bytes(text.encode())
-    vocabulary = Vocabulary(files["tokenizer.json"])
-    prompt = [*vocabulary.encode(_PROMPT.split()), END]
-    first, second = (vocabulary.encode(sentence.split()) for sentence in _SENTENCES)
+    sample = sample_texts(Vocabulary(files["tokenizer.json"]))[0]
     parity = _write_graphs(
         folder,
         network,
         network,
         trace_describer(network.eval(), part),
         lambda reference, runners: token_disagreement(
-            reference, runners[0], runners[1], part, prompt, (first, second)
+            reference, runners[0], runners[1], part, sample
         ),
     )
     return part.model_copy(update={"parity": parity})
@@ -121,11 +105,12 @@ def copy_part(base: Bundle, folder: Path, segmenter: bool) -> None:
 
 
 def write_manifest(folder: Path, segmenter: SegmenterPart, describer: DescriberPart) -> None:
+    files = sorted(path for path in folder.iterdir() if path.name != MANIFEST)
     manifest = Manifest(
         format_version=FORMAT_VERSION,
         segmenter=segmenter,
         describer=describer,
-        sha256={path.name: file_sha256(path) for path in sorted(folder.iterdir())},
+        sha256={path.name: file_sha256(path) for path in files},
     )
     manifest.seal = seal_of(manifest.model_dump_json())
     (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=1).encode() + b"\n")
@@ -144,18 +129,14 @@ def _write_graphs(
     rounded, rounded_network = copy.deepcopy((module, network))
     rounded_network.load_state_dict(load_weights(weights))
     stored = references(weights)
-    parity = {}
-    for variant in get_args(Variant):
+    parity: dict[str, float] = {}
+    for variant, limit in _MOST_FROM_PYTORCH.items():
         runners: list[Runner] = []
         for graph, traced in graphs.items():
             path = folder / graph_file(graph, variant)
             path.write_bytes(variant_of(traced, stored, variant).SerializeToString())
             runners.append(OnnxRuntimeRunner(path))
         found = disagreement(rounded if variant == "float" else module, runners)
-        if not found <= MOST_DISAGREEMENT[variant]:
-            raise UnseenError(
-                f"the {variant} {' and '.join(graphs)} differs from PyTorch by {found:.1%} "
-                f"(the limit is {MOST_DISAGREEMENT[variant]:.1%}); nothing was written"
-            )
-        parity[variant] = round(found, 5)
+        subject = f"the {variant} {' and '.join(graphs)} differs from PyTorch"
+        parity[variant] = within_limit(found, limit, subject)
     return parity

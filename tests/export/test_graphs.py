@@ -1,19 +1,17 @@
+from typing import get_args
+
 import onnx
 import pytest
 import torch
 from torch import nn
 
 from unseen import UnseenError
-from unseen.inference.bundle import WEIGHTS, Bundle
+from unseen.inference.bundle import WEIGHTS, Bundle, Variant
+from unseen.inference.plan import VARIANTS
 from unseen_export.tracing import TENSORRT_OPERATORS, trace
 from unseen_export.weights import load_weights, save_weights
 
-SIZES = {
-    "prompt_length": (1, 64, 384),
-    "beams": (1, 4, 4),
-    "past_beams": (1, 4, 4),
-    "past_length": (0, 16, 128),
-}
+UINT8, INT8 = onnx.TensorProto.UINT8, onnx.TensorProto.INT8
 
 
 def test_weights_come_back_within_half_a_step(tmp_path):
@@ -37,37 +35,29 @@ def test_an_operator_that_tensorrt_may_refuse_is_refused():
 
 
 @pytest.mark.parametrize("graph", WEIGHTS)
-def test_shipped_graphs_are_small_and_standard(graph):
-    for variant in ("int8", "float"):
-        path = Bundle().graph(graph, variant)
-        onnx.checker.check_model(path)
-        model = onnx.load(path, load_external_data=False)
-        assert (model.ir_version, [o.version for o in model.opset_import]) == (8, [17])
-        assert path.stat().st_size < 300_000
-    assert {node.op_type for node in model.graph.node} <= TENSORRT_OPERATORS
-
-
-@pytest.mark.parametrize(
-    ("graph", "variant", "builds"),
-    [*((graph, "float", True) for graph in WEIGHTS), ("encoder", "int8", False)],
-)
-def test_tensorrt_rtx_builds_the_float_graphs(graph, variant, builds):
-    """TensorRT-RTX builds with no GPU. It cannot run the engines here."""
-    pytest.importorskip("tensorrt_rtx_libs")
-    import tensorrt_rtx_bindings as trt
-
+@pytest.mark.parametrize("variant", get_args(Variant))
+def test_shipped_graphs_are_small_and_standard(graph, variant):
     path = Bundle().graph(graph, variant)
-    logger = trt.Logger(trt.Logger.ERROR)
-    builder = trt.Builder(logger)
-    network = builder.create_network(1 << int(trt.NetworkDefinitionCreationFlag.STRONGLY_TYPED))
-    parser = trt.OnnxParser(network, logger)
-    assert parser.parse_from_file(str(path)) == builds, parser.num_errors and parser.get_error(0)
-    if builds:
-        profile, config = builder.create_optimization_profile(), builder.create_builder_config()
-        for tensor in onnx.load(path, load_external_data=False).graph.input:
-            axes = [
-                SIZES.get(d.dim_param, [d.dim_value] * 3) for d in tensor.type.tensor_type.shape.dim
-            ]
-            profile.set_shape(tensor.name, *zip(*axes, strict=True))
-        config.add_optimization_profile(profile)
-        assert builder.build_serialized_network(network, config).nbytes > 1e6
+    onnx.checker.check_model(path, full_check=True)
+    model = onnx.load(path, load_external_data=False)
+    assert (model.ir_version, [o.version for o in model.opset_import]) == (8, [17])
+    assert path.stat().st_size < 300_000
+
+
+@pytest.mark.parametrize("graph", WEIGHTS)
+@pytest.mark.parametrize("variant", VARIANTS.values())
+def test_shipped_graphs_keep_to_what_tensorrt_10_3_takes(graph, variant):
+    """TensorRT-RTX is newer, so that it builds them does not show this."""
+    model = onnx.load(Bundle().graph(graph, variant), load_external_data=False)
+    nodes, constants = model.graph.node, {t.name: t for t in model.graph.initializer}
+    assert {node.op_type for node in nodes} <= TENSORRT_OPERATORS
+    bytes_in = {i.name for i in model.graph.input if i.type.tensor_type.elem_type == UINT8}
+    levels = {name for name, tensor in constants.items() if tensor.data_type == INT8}
+    for node in nodes:
+        assert node.op_type == "Cast" or bytes_in.isdisjoint(node.input)
+        assert node.op_type.endswith("Linear") or levels.isdisjoint(node.input)
+        if node.op_type == "QuantizeLinear":
+            zero_point = onnx.numpy_helper.to_array(constants[node.input[2]])
+            assert (zero_point.dtype, zero_point) == ("int8", 0)
+        if node.op_type == "Cast":
+            assert node.attribute[0].i not in (UINT8, INT8)

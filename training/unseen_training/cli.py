@@ -9,7 +9,9 @@ from typing import Annotated
 import typer
 
 from unseen.cli.options import BundleOption, JsonOption
+from unseen.cli.resident import say
 from unseen.errors import UnseenError
+from unseen.inference.bundle import Variant
 
 train = typer.Typer(help="Train a model (needs the train extra).", no_args_is_help=True)
 
@@ -69,17 +71,25 @@ def export(
     base: Annotated[
         Path | None, typer.Option(help="Take the other model from this bundle, not the default.")
     ] = None,
+    data: Annotated[
+        Path | None, typer.Option(help="The training data, to calibrate the graphs for TensorRT.")
+    ] = None,
 ) -> None:
     """Write models into a bundle and check them against PyTorch (needs the train extra)."""
-    if segmenter is None and qbot is None:
-        raise UnseenError("there is nothing to export; give --segmenter, --qbot or both")
+    if segmenter is None and qbot is None and data is None:
+        raise UnseenError(
+            "there is nothing to export; give --segmenter, --qbot or both, "
+            "or --data alone to calibrate again"
+        )
     _need_the_train_extra()
     from unseen_training.exporting import export_bundle
 
-    manifest = export_bundle(out, segmenter, qbot, base)
+    manifest = export_bundle(out, segmenter, qbot, base, data)
+    if data is None:
+        say("The graphs for TensorRT were calibrated on a few samples; --data does it better.")
     for name, part in (("segmenter", manifest.segmenter), ("describer", manifest.describer)):
         shares = ", ".join(f"{variant} {share:.2%}" for variant, share in part.parity.items())
-        print(f"{name} differs from PyTorch by: {shares}")
+        print(f"{name} differs from its reference by: {shares}")
     print(f"{out}: {sum(path.stat().st_size for path in out.iterdir()) / 1e6:.1f} MB")
 
 
@@ -88,7 +98,11 @@ def evaluate(
     only: Annotated[list[Subject] | None, typer.Option(help="Measure only this.")] = None,
     split: Annotated[Split, typer.Option(help="Tune on valid only.")] = Split.test,
     limit: Annotated[int | None, typer.Option(min=2, help="Use only so many of each.")] = None,
+    headline: Annotated[
+        bool, typer.Option("--headline", help="Of the text settings, only the closed loop of ten.")
+    ] = False,
     bundle: BundleOption = None,
+    variant: Annotated[Variant, typer.Option(help="The graphs to run, on the CPU.")] = "int8",
     as_json: JsonOption = False,
 ) -> None:
     """Score a bundle's segmenter and Q-BOT (needs the train extra)."""
@@ -96,7 +110,7 @@ def evaluate(
     from unseen_training.evaluation.report import measure, show
 
     subjects = [subject.value for subject in only or Subject]
-    report = measure(subjects, data, split.value, limit, bundle)
+    report = measure(subjects, data, split.value, limit, bundle, variant, headline)
     if as_json:
         print(json.dumps(report, indent=1))
     else:

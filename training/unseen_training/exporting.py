@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from unseen.inference.bundle import Bundle, Manifest
+from unseen.inference.bundle import Bundle, Manifest, Model
 from unseen_export.writing import (
     copy_part,
     staged,
@@ -10,14 +10,23 @@ from unseen_export.writing import (
     write_manifest,
     write_segmenter,
 )
+from unseen_training.calibrating import calibrate
 from unseen_training.loop import BEST
 from unseen_training.models import describer_from_run, segmenter_from_hub, segmenter_from_run
 
 
 def export_bundle(
-    out: Path, segmenter: str | None, qbot: Path | None, base: Path | None = None
+    out: Path,
+    segmenter: str | None,
+    qbot: Path | None,
+    base: Path | None = None,
+    data: Path | None = None,
 ) -> Manifest:
-    """A model that is not named is taken from the `base` bundle."""
+    """A model that is not named is taken from the `base` bundle.
+
+    The named models are calibrated, or both if neither is named.
+    """
+    named: dict[Model, object] = {"segmenter": segmenter, "describer": qbot}
     with staged(out) as folder:
         if segmenter is None:
             copy_part(kept := Bundle(base), folder, segmenter=True)
@@ -32,4 +41,6 @@ def export_bundle(
         else:
             writes = write_describer(folder, *describer_from_run(qbot))
         write_manifest(folder, sees, writes)
+        for model in [model for model, source in named.items() if source is not None] or named:
+            calibrate(folder, model, data)
     return Bundle(out).manifest

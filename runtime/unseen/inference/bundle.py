@@ -15,12 +15,13 @@ MANIFEST = "manifest.json"
 FORMAT_VERSION = 1
 
 Graph = Literal["segmenter", "encoder", "decoder"]
-Variant = Literal["int8", "float"]
-WEIGHTS: dict[Graph, str] = {
-    "segmenter": "segmenter.safetensors",
-    "encoder": "describer.safetensors",
-    "decoder": "describer.safetensors",
+Variant = Literal["int8", "float", "fp16", "qdq"]
+Model = Literal["segmenter", "describer"]
+MODELS: dict[Model, tuple[Graph, ...]] = {
+    "segmenter": ("segmenter",),
+    "describer": ("encoder", "decoder"),
 }
+WEIGHTS = {graph: f"{model}.safetensors" for model, graphs in MODELS.items() for graph in graphs}
 
 BundlePath = str | os.PathLike[str] | None
 Parsed = TypeVar("Parsed", bound=BaseModel)
@@ -31,7 +32,9 @@ class Part(BaseModel):
     """What PyTorch needs to build the model again."""
     training: dict[str, Any]
     parity: dict[str, float]
-    """How closely each variant matched PyTorch at export."""
+    """How closely each variant matched its reference at export."""
+    calibration: dict[str, Any] = {}
+    """What the graphs for TensorRT were calibrated on, and what came of it."""
 
 
 class SegmenterPart(Part):

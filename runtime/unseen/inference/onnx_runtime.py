@@ -2,10 +2,11 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from unseen.inference.bundle import Bundle, Graph, Variant
-from unseen.inference.runner import Runner, Tensors
+from unseen.inference.runner import Runner, Step, Tensors
 
 
 class OnnxRuntimeRunner:
@@ -30,6 +31,16 @@ class OnnxRuntimeRunner:
     def run(self, inputs: Tensors) -> Tensors:
         return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
 
+    def loop(self, state: Tensors, carried: Mapping[str, str]) -> Step:
+        held = dict(state)
+
+        def step(inputs: Tensors) -> Tensors:
+            outputs = dict(self.run({**held, **inputs}))
+            held.update({name: outputs.pop(output) for name, output in carried.items()})
+            return outputs
+
+        return step
+
 
 def _has_vnni() -> bool:
     if sys.platform != "linux":
@@ -43,5 +54,7 @@ def default_threads() -> int:
     return min(4, cores or 1)
 
 
-def on_cpu(bundle: Bundle, graph: Graph, variant: Variant = "int8") -> Runner:
-    return OnnxRuntimeRunner(bundle.graph(graph, variant))
+def on_cpu(
+    bundle: Bundle, graph: Graph, variant: Variant = "int8", threads: int | None = None
+) -> Runner:
+    return OnnxRuntimeRunner(bundle.graph(graph, variant), threads)

@@ -8,13 +8,25 @@ from numpy.typing import NDArray
 from unseen.inference.bundle import Bundle, Graph
 
 Tensors = Mapping[str, NDArray[Any]]
+Step = Callable[[Tensors], Tensors]
 
 
 class Runner(Protocol):
-    """One loaded graph."""
+    """One loaded graph, which any thread may use."""
 
     def run(self, inputs: Tensors) -> Tensors:
         """Every output by name. They stay valid after later calls."""
 
+    def loop(self, state: Tensors, carried: Mapping[str, str]) -> Step:
+        """Repeated runs that share `state`, which stays wherever the graph runs.
+
+        `carried` names, for some of `state`, the output that replaces it after each step. A step
+        takes the other inputs and gives the other outputs.
+        """
+
 
 Backend = Callable[[Bundle, Graph], Runner]
+
+
+class GpuError(RuntimeError):
+    """CUDA or TensorRT failed, perhaps for good in this process. The CPU can take over."""

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from unseen.errors import UnseenError
+from unseen.inference.backends import chosen_backend
 from unseen.inference.bundle import Bundle, BundlePath
 from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.plan import Choice, InferenceSettings
 from unseen.inference.runner import Backend
 from unseen.qbot.bank import Bank
 from unseen.qbot.describer import Describer
@@ -43,9 +45,10 @@ class QBot:
         self.describer = Describer(read, vocabulary, self.listener)
 
     @classmethod
-    def load(cls, bundle: BundlePath = None) -> "QBot":
+    def load(cls, bundle: BundlePath = None, backend: Choice | InferenceSettings = "cpu") -> "QBot":
         """From a bundle folder, or the default bundle."""
-        return cls(Bundle(bundle))
+        source = Bundle(bundle)
+        return cls(source, chosen_backend(backend, source, "describer"))
 
     def start(
         self,

@@ -19,21 +19,20 @@ class CachedDecoding:
     def __init__(
         self, encoder: Runner, decoder: Runner, part: DescriberPart, prompt: Sequence[int]
     ) -> None:
-        self._decoder, self._tokens = decoder, part.tokens
+        self._tokens = part.tokens
         ids = np.array(prompt, np.int64)
-        self._inputs = dict(encoder.run({"prompt": ids[None]}))
-        self.worth: NDArray[np.float32] = self._inputs.pop("worth")[0]
-        names = (cache_names(part.layers, prefix) for prefix in ("past", "new"))
-        self._new_names = dict(zip(*names, strict=True))
+        memory = dict(encoder.run({"prompt": ids[None]}))
+        self.worth: NDArray[np.float32] = memory.pop("worth")[0]
+        past, new = (cache_names(part.layers, prefix) for prefix in ("past", "new"))
         empty = np.zeros((1, part.heads, 0, part.head_channels), np.float32)
-        self._inputs |= dict.fromkeys(self._new_names, empty)
+        state = memory | dict.fromkeys(past, empty)
+        self._step = decoder.loop(state, dict(zip(past, new, strict=True)))
         # The decoder's columns: the tokens that it can write, then the prompt's, which it copies.
         self._columns = np.concatenate([np.arange(part.written_tokens), ids])
 
     def step(self, tokens: Sequence[int], parents: Sequence[int]) -> NDArray[np.float64]:
-        self._inputs["tokens"] = np.array(tokens, np.int64)[:, None]
-        self._inputs["parents"] = np.array(parents, np.int64)
-        outputs = self._decoder.run(self._inputs)
-        self._inputs |= {past: outputs[new] for past, new in self._new_names.items()}
+        outputs = self._step(
+            {"tokens": np.array(tokens, np.int64)[:, None], "parents": np.array(parents, np.int64)}
+        )
         rows = outputs["probabilities"][:, 0]
         return np.array([np.bincount(self._columns, row, self._tokens) for row in rows])

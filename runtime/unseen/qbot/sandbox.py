@@ -15,6 +15,8 @@ ALLOWED_CALLS = (
     "nanosleep clock_nanosleep clock_gettime rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack "
     "getpid gettid getrandom exit exit_group restart_syscall"
 ).split()
+# The driver is reached through descriptors that are already open. aarch64 has only `ppoll`.
+GPU_CALLS = [*ALLOWED_CALLS, "ioctl", "poll", "ppoll"]
 
 
 def lock(allowed: Sequence[str] = ALLOWED_CALLS) -> str:

@@ -5,8 +5,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unseen.errors import UnseenError
+from unseen.inference.backends import chosen_backend
 from unseen.inference.bundle import Bundle, BundlePath
 from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.plan import Choice, InferenceSettings
 from unseen.inference.runner import Backend
 from unseen.scene.label_map import LabelMap, map_size
 from unseen.sensor.limits import check_frame_size
@@ -21,9 +23,12 @@ class Segmenter:
         self._runner = backend(bundle, "segmenter")
 
     @classmethod
-    def load(cls, bundle: BundlePath = None) -> "Segmenter":
+    def load(
+        cls, bundle: BundlePath = None, backend: Choice | InferenceSettings = "cpu"
+    ) -> "Segmenter":
         """From a bundle folder, or the default bundle."""
-        return cls(Bundle(bundle))
+        source = Bundle(bundle)
+        return cls(source, chosen_backend(backend, source, "segmenter"))
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -22,6 +22,8 @@ from unseen_training.loop import with_progress
 
 Pairs = list[tuple[str, str]]
 
+HEADLINE = "closed loop, 10"
+
 # The baseline for the policy: the same questions for everyone.
 FIXED_LIST = (
     "What were you doing at the beginning?",
@@ -37,7 +39,9 @@ FIXED_LIST = (
 )
 
 
-def score_dialogs(qbot: QBot, recordings: Sequence[Recording]) -> dict[str, Any]:
+def score_dialogs(
+    qbot: QBot, recordings: Sequence[Recording], headline_only: bool = False
+) -> dict[str, Any]:
     matcher = Matcher()
     matcher.prepare(turn.question for recording in recordings for turn in recording.dialog)
     references = [recording.summary for recording in recordings]
@@ -59,13 +63,15 @@ def score_dialogs(qbot: QBot, recordings: Sequence[Recording]) -> dict[str, Any]
     settings = {
         "recorded": recorded,
         "answers only": [[("", answer) for _, answer in dialog] for dialog in recorded],
-        "closed loop, 10": stopping,
+        HEADLINE: stopping,
         "closed loop, 3": closed_loop(DEFAULT_QUESTIONS),
         "closed loop, all 10": all_ten,
         "fixed stop, same mean": _cut_to_mean(all_ten, float(np.mean([len(d) for d in stopping]))),
         "fixed list, 10": listed,
         "fixed list, 3": [dialog[:DEFAULT_QUESTIONS] for dialog in listed],
     }
+    if headline_only:
+        settings = {HEADLINE: stopping}
     report: dict[str, Any] = {"dialogs": len(recordings), "settings": {}}
     ciders = {}
     for name, dialogs in settings.items():
@@ -83,8 +89,10 @@ def score_dialogs(qbot: QBot, recordings: Sequence[Recording]) -> dict[str, Any]
             "percent_unsourced": with_interval(100.0 * np.array(unsourced)),
             "questions": float(np.mean([len(dialog) for dialog in dialogs])),
         } | other_scores(said, references)
+    if headline_only:
+        return report
     report["early_stop"] = {
-        f"percent of {name}": with_interval(ciders["closed loop, 10"], ciders[name])
+        f"percent of {name}": with_interval(ciders[HEADLINE], ciders[name])
         for name in ("closed loop, all 10", "fixed stop, same mean")
     }
     return report

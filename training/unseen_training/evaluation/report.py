@@ -1,6 +1,7 @@
 """`unseen evaluate`: take the measures and print them."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from unseen.inference.bundle import Bundle
+from unseen.inference.bundle import Bundle, Variant
+from unseen.inference.onnx_runtime import on_cpu
 from unseen.qbot.bot import QBot
 from unseen.sensor.segmenter import Segmenter
 from unseen_training.data.avsd import load_dialogs
@@ -23,10 +25,16 @@ _RECORDED_FLATTERS = (
 
 
 def measure(
-    subjects: Sequence[str], data: Path, split: str, limit: int | None, folder: Path | None
+    subjects: Sequence[str],
+    data: Path,
+    split: str,
+    limit: int | None,
+    folder: Path | None,
+    variant: Variant = "int8",
+    headline_only: bool = False,
 ) -> dict[str, Any]:
-    bundle = Bundle(folder)
-    segmenter, qbot = Segmenter(bundle), QBot(bundle)
+    bundle, backend = Bundle(folder), partial(on_cpu, variant=variant)
+    segmenter, qbot = Segmenter(bundle, backend), QBot(bundle, backend)
     report: dict[str, Any] = {}
     if "segmenter" in subjects:
         held_out = bundle.manifest.segmenter.training.get("held_out", 80)
@@ -34,7 +42,7 @@ def measure(
     if "clips" in subjects and split == "test":
         report["clips"] = score_clip_frames(segmenter, data, limit)
     if "text" in subjects:
-        report["text"] = score_dialogs(qbot, load_dialogs(data, split)[:limit])
+        report["text"] = score_dialogs(qbot, load_dialogs(data, split)[:limit], headline_only)
     if "residents" in subjects:
         report["residents"] = score_residents(qbot, split, limit)
     return report

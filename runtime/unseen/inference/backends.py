@@ -1,0 +1,72 @@
+"""Choose between the CPU and TensorRT. Importing this loads neither."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from importlib.util import find_spec
+
+from pydantic import ValidationError
+
+from unseen.errors import UnseenError, first_problem
+from unseen.inference.bundle import MODELS, Bundle, Model
+from unseen.inference.engine_client import Progress, engines_from_child, platform_from_child
+from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.plan import Choice, InferenceSettings, Plan, Platform
+from unseen.inference.runner import Backend, GpuError
+
+__all__ = ["GpuError", "InferenceSettings", "Plan", "backend_for", "prepare", "probe"]
+
+_log = logging.getLogger(__name__)
+_NEEDED = {"tensorrt": "TensorRT", "pycuda": "pycuda"}
+
+
+def probe() -> Platform:
+    """The GPU and TensorRT, tried in a child, as a broken stack crashes whoever loads it."""
+    for module, name in _NEEDED.items():
+        if find_spec(module) is None:
+            raise GpuError(f"{name} is not installed")
+    return platform_from_child()
+
+
+def prepare(
+    settings: InferenceSettings,
+    bundle: Bundle,
+    progress: Progress = _log.info,
+    models: Sequence[Model] = tuple(MODELS),
+) -> Plan:
+    """Settle the backend. The first time on a GPU this builds engines, and tells `progress`."""
+    cpu = Plan(threads=settings.threads)
+    if settings.backend == "cpu":
+        return cpu
+    try:
+        probe()
+        engines = engines_from_child(settings, bundle, models, progress)
+    except GpuError as error:
+        if settings.backend == "auto":
+            return cpu.cpu_only(f"Running on the CPU: {error}.")
+        raise UnseenError(
+            f"the tensorrt backend cannot be used: {error}; mend that, or choose auto or cpu"
+        ) from None
+    return Plan(threads=settings.threads, engines=engines, precision=settings.precision)
+
+
+def backend_for(plan: Plan) -> Backend:
+    """It writes nothing. On a GPU, loading and running raise `GpuError`."""
+    if not plan.on_gpu:
+        return partial(on_cpu, threads=plan.threads)
+    from unseen.inference.tensorrt_runner import load_engine
+
+    return lambda _bundle, graph: load_engine(plan.engines[graph])
+
+
+def chosen_backend(choice: Choice | InferenceSettings, bundle: Bundle, model: Model) -> Backend:
+    """For one model in the caller's own process."""
+    if not isinstance(choice, InferenceSettings):
+        try:
+            choice = InferenceSettings(backend=choice)
+        except ValidationError as error:
+            raise UnseenError(first_problem(error)) from None
+    plan = prepare(choice, bundle, models=[model])
+    if plan.reason:
+        _log.warning(plan.reason)
+    return backend_for(plan)

@@ -1,0 +1,89 @@
+"""A folder of engines, each beside a record of what it was built for."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from unseen.inference.bundle import file_sha256
+from unseen.inference.plan import Engine, Platform
+
+
+class EngineCache:
+    """A name covers the graph and the options, so an upgrade replaces an engine in place."""
+
+    def __init__(self, folder: Path, platform: Platform) -> None:
+        self._folder, self._platform = folder, platform
+        self._timings = folder / "timings.cache"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Two builds at once would spoil each other's timings, and may not fit in memory."""
+        import fcntl
+
+        self._folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self._folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
+
+    def check_writable(self) -> None:
+        """Before minutes of building, not after."""
+        partial = self._timings.with_suffix(".partial")
+        partial.touch()
+        partial.unlink()
+
+    def find(self, name: str) -> Engine | None:
+        """None if it is missing, damaged, or from another TensorRT or GPU."""
+        path = self._folder / f"{name}.engine"
+        try:
+            engine = Engine.model_validate_json(path.with_suffix(".json").read_bytes())
+            is_good = engine.platform == self._platform and engine.sha256 == file_sha256(path)
+        except (OSError, ValidationError):
+            return None
+        # The folder may have been moved since.
+        return engine.model_copy(update={"path": path}) if is_good else None
+
+    def store(self, name: str, serialised: bytes, disagreement: float | None) -> Engine:
+        engine = Engine(
+            path=self._folder / f"{name}.engine",
+            sha256=hashlib.sha256(serialised).hexdigest(),
+            platform=self._platform,
+            disagreement=disagreement,
+        )
+        _write(engine.path, serialised)
+        _write(engine.path.with_suffix(".json"), engine.model_dump_json(indent=1).encode())
+        return engine
+
+    def timings(self) -> bytes:
+        """Empty unless they are whole and this platform's."""
+        try:
+            saved = self._timings.read_bytes()
+        except OSError:
+            return b""
+        seal, timings = saved[:32], saved[32:]
+        return timings if seal == self._seal(timings) else b""
+
+    def store_timings(self, timings: bytes) -> None:
+        _write(self._timings, self._seal(timings) + timings)
+
+    def _seal(self, timings: bytes) -> bytes:
+        return hashlib.sha256(self._platform.model_dump_json().encode() + timings).digest()
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Whole or not at all, even if the power fails."""
+    partial = path.with_suffix(".partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,61 @@
+"""What the graphs for TensorRT are calibrated on: training data, and never test data."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from unseen.inference.agreement import disagreement
+from unseen.inference.bundle import Bundle, Model
+from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.runner import Backend
+from unseen.qbot.bot import QBot
+from unseen.qbot.messages import MAX_QUESTIONS
+from unseen.sensor.segmenter import Segmenter
+from unseen_export.gpu_graphs import write_gpu_graphs
+from unseen_training.data.avsd import load_dialogs
+from unseen_training.data.pictures import grey_copy, pictures_in, tuning_split
+from unseen_training.loop import with_progress
+from unseen_training.qbot.examples import caption_phrases
+from unseen_training.qbot.residents import Residents
+
+_ROOMS, _PEOPLE, _DIALOGS = 32, 16, 32
+
+Item = TypeVar("Item")
+
+
+def calibrate(folder: Path, model: Model, data: Path | None) -> None:
+    """With no data, the package's few samples have to do."""
+    bundle = Bundle(folder)
+    if data is None:
+        write_gpu_graphs(
+            bundle, model, lambda b, watched: disagreement(b, model, watched, on_cpu), "samples"
+        )
+    else:
+        exercise = _see if model == "segmenter" else _describe
+        write_gpu_graphs(bundle, model, lambda b, w: exercise(b, w, data), "training data")
+
+
+def _see(bundle: Bundle, backend: Backend, data: Path) -> None:
+    segmenter = Segmenter(bundle, backend)
+    rooms, _ = tuning_split(data, bundle.manifest.segmenter.training.get("held_out", 0))
+    pictures = [*_spread(rooms, _ROOMS), *_spread(pictures_in(data / "people"), _PEOPLE)]
+    for index, picture in enumerate(with_progress(pictures, "Calibrating the segmenter")):
+        image, _ = picture.read()
+        segmenter.segment(image if index % 4 else grey_copy(image))  # as at night
+
+
+def _describe(bundle: Bundle, backend: Backend, data: Path) -> None:
+    """Commentaries to summarise and residents' accounts to retell, through the real search."""
+    qbot, rng = QBot(bundle, backend), random.Random(0)
+    recordings = _spread(load_dialogs(data, "train"), _DIALOGS)
+    lexicon = qbot.listener.lexicon
+    residents = Residents(lexicon, caption_phrases(recordings, lexicon), sorted(qbot.bank.things))
+    for index, recording in enumerate(with_progress(recordings, "Calibrating the describer")):
+        rounds = recording.dialog[:MAX_QUESTIONS]
+        qbot.describe([(r.question if index % 2 else "", r.answer) for r in rounds])
+        qbot.describe(residents.dialog(rng)[0][:MAX_QUESTIONS])
+
+
+def _spread(items: Sequence[Item], count: int) -> Sequence[Item]:
+    return items[:: max(1, len(items) // count)][:count]
