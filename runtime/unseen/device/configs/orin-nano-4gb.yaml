@@ -1,0 +1,1 @@
+../../../../device_configs/orin-nano-4gb.yaml

@@ -1,0 +1,1 @@
+../../../../device_configs/orin-nx.yaml
