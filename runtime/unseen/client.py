@@ -23,6 +23,7 @@ from unseen.v1 import home_pb2 as api
 _SERVICE = api.DESCRIPTOR.services_by_name["Home"]
 _OPTIONS = [
     ("grpc.enable_http_proxy", 0),  # the hub is at home, whatever the environment says
+    ("grpc.use_local_subchannel_pool", 1),  # a new client does not inherit another's back-off
     ("grpc.initial_reconnect_backoff_ms", 200),
     ("grpc.max_reconnect_backoff_ms", 2000),
     ("grpc.keepalive_time_ms", 30_000),

@@ -2,13 +2,15 @@
 
 import os
 import struct
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO, TypeVar
+from typing import IO, NoReturn, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
 from unseen.errors import UnseenError, one_line
+from unseen.inference.runner import GpuError
 from unseen.v1 import processes_pb2 as pb
 
 _LENGTH = struct.Struct("<I")
@@ -51,6 +53,14 @@ def reporting_pipe() -> Iterator[Pipe]:
         yield pipe
     except (UnseenError, OSError) as error:
         pipe.send(_refusal(error))
+    except GpuError as error:
+        abandon(error)
+
+
+def abandon(error: GpuError) -> NoReturn:
+    """End this child at once, as CUDA may hang while it unloads. The hub reads the last line."""
+    print(f"The GPU failed: {' '.join(str(error).splitlines())}", file=sys.stderr, flush=True)
+    os._exit(1)
 
 
 def answer_requests(pipe: Pipe, answer: Callable[[pb.Request], pb.Reply]) -> None:

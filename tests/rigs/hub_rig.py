@@ -15,6 +15,8 @@ from contextlib import ExitStack, closing, suppress
 from functools import cache
 from pathlib import Path
 
+import psutil
+
 from unseen import Client, wire
 from unseen.config.reading import ConfigFile
 from unseen.hub.database import Database
@@ -73,6 +75,7 @@ class HubRig:
         ports = {"web_port": self.web_port, "grpc_port": self.grpc_port}
         settings |= {"data_dir": "data", "cameras": cameras, "listen": ports | (listen or {})}
         self.config.write_text(json.dumps(settings | {"asking": ALWAYS_ASK | (asking or {})}))
+        self.environment = {"PYTHONPATH": str(Path(__file__).parent)}
         self.process, self._own, self._clients = None, None, []
 
     def __enter__(self):
@@ -83,20 +86,22 @@ class HubRig:
             client.close()
         self.stop()
 
-    def start(self, **environment):
-        program = ["-m", "unseen"] if self._is_real else ["-c", _WITH_FAKE_SENSOR]
+    def start(self):
         self.log.touch()
         starts = self.log.read_text().count("listening")
-        with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, *program, "serve", "--config", self.config],
-                stdout=log,
-                stderr=log,
-                env=os.environ | {"PYTHONPATH": str(Path(__file__).parent)} | environment,
-            )
+        self.process = self._launch()
         eventually(lambda: self.process.poll() or self.log.read_text().count("listening") > starts)
-        assert self.process.poll() is None, self.log.read_text()
+        assert self.process.poll() is None, self.log.read_text()[-2000:]
         return self
+
+    def _launch(self):
+        program = ["-m", "unseen"] if self._is_real else ["-c", _WITH_FAKE_SENSOR]
+        return self._run(*program, "serve", "--config", self.config)
+
+    def _run(self, *arguments, **streams):
+        with self.log.open("ab") as log:
+            options = {"stdout": log, "stderr": log, "env": os.environ | self.environment}
+            return subprocess.Popen([sys.executable, *arguments], **options | streams)
 
     def stop(self):
         """The exit status after SIGTERM."""
@@ -156,3 +161,26 @@ class HubRig:
     def event(self, event):
         """As it now stands."""
         return self.own.call("List", api.ListRequest(event_id=event.id)).events[0]
+
+
+class ForkingHubRig(HubRig):
+    """Restarts quickly; see forking_hub.py."""
+
+    def __enter__(self):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        self._parent = self._run("-m", "forking_hub", self.config, **pipes)
+        return super().__enter__()
+
+    def __exit__(self, *_):
+        with self._parent:
+            super().__exit__()
+
+    def _launch(self):
+        self._parent.stdin.write(b"\n")
+        hub = psutil.Process(int(self._parent.stdout.readline()))
+        hub.poll = lambda: None if hub.is_running() else 1
+        return hub
+
+    def kill(self):
+        with suppress(psutil.NoSuchProcess):
+            super().kill()

@@ -6,13 +6,17 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from pydantic import ValidationError
 
 from unseen import wire
 from unseen.cli import resident
 from unseen.cli.options import BundleOption, JsonOption
+from unseen.device.profiles import profile_for
+from unseen.errors import UnseenError, first_problem
 from unseen.hub.exporting import dialog_record
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
+from unseen.inference.backends import InferenceSettings, Plan, prepare
 from unseen.inference.bundle import Bundle
 from unseen.qbot.dialog import Dialog
 from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
@@ -31,16 +35,20 @@ def describe(
         bool, typer.Option("--review", help="Ask to confirm or correct the sentence.")
     ] = False,
     bundle: BundleOption = None,
+    backend: Annotated[str, typer.Option(help="auto, cpu or tensorrt.")] = "auto",
     as_json: JsonOption = False,
 ) -> None:
     """Look at a clip's first and last frame, ask about it, and print what happened."""
     clip.stat()
     prepared = resident.read_answers(answers) if answers else None
     models = Bundle(bundle)
-    with closing(QBotClient(models)) as worker:
-        with closing(SensorClient(models)) as sensor:
+    plan = _plan(backend, models)
+    with closing(QBotClient(models, plan)) as worker:
+        with closing(SensorClient(models, plan)) as sensor:
             models.check_complete()
             seen = sensor.read_clip(clip)
+        if plan.reason:
+            resident.say(plan.reason)
         if seen.cut_off:
             where = f"{seen.end_seconds:.1f} s"
             resident.say(f"{clip} is cut off; using its last frame that decodes, at {where}.")
@@ -61,3 +69,11 @@ def describe(
     run = {"cut_off": seen.cut_off, "isolation": isolation}
     whole = dialog_record(description, dialog.turns) | run
     print(json.dumps(whole) if as_json else description.text)
+
+
+def _plan(backend: str, models: Bundle) -> Plan:
+    try:
+        asked = InferenceSettings.model_validate({} if backend == "auto" else {"backend": backend})
+    except ValidationError as error:
+        raise UnseenError(first_problem(error)) from None
+    return prepare(profile_for("auto").fill(asked), models, resident.say)

@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 from unseen.cli.answer import answer
+from unseen.cli.audit import audit
+from unseen.cli.build_engines import build_engines
 from unseen.cli.describe import describe
 from unseen.cli.diary import events, forget
 from unseen.cli.pairing import pair, phones
@@ -47,7 +49,19 @@ def main() -> None:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for built_in in (demo, serve, pair, phones, answer, events, forget, describe, segment):
+    for built_in in (
+        demo,
+        serve,
+        pair,
+        phones,
+        answer,
+        events,
+        forget,
+        audit,
+        build_engines,
+        describe,
+        segment,
+    ):
         app.command()(built_in)
     for entry in entry_points(group="unseen.commands"):
         command = entry.load()

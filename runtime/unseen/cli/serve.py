@@ -19,6 +19,7 @@ from unseen.sample import SAMPLE_CLIP
 if TYPE_CHECKING:
     from unseen.hub.serving import Hub
 
+_log = logging.getLogger(__name__)
 _DEMO_LINK_SECONDS = 3600
 
 
@@ -53,18 +54,28 @@ def _run(config: Path, level: int, started: Callable[["Hub"], Awaitable[None]]) 
     import asyncio
 
     from unseen.config.reading import ConfigFile
+    from unseen.device.profiles import profile_for
     from unseen.hub import serving
+    from unseen.inference.backends import prepare
+    from unseen.inference.bundle import Bundle
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("unseen").setLevel(level)
-    asyncio.run(serving.serve(ConfigFile(config), started))
+    file = ConfigFile(config)
+    file.sensor_settings()  # a mistake should not wait for engines to be built
+    plan = prepare(file.config.inference(), Bundle(file.config.bundle), say)
+    _log.info(plan.reason or f"Running on {plan}.")
+    count, suited = len(file.config.cameras), profile_for(file.config.device).cameras
+    if count > suited:
+        _log.warning("%d cameras may be too many: this board's profile is for %d", count, suited)
+    asyncio.run(serving.serve(file, plan, started))
 
 
 async def _greet(config: Path, hub: "Hub") -> None:
     from unseen.hub.phones import Phones
 
     if not Phones(hub.database).all():
-        logging.getLogger(__name__).info("no phone yet; run `unseen pair --config %s`", config)
+        _log.info("no phone yet; run `unseen pair --config %s`", config)
 
 
 async def _guide(config: Path, lan: bool, hub: "Hub") -> None:

@@ -17,6 +17,8 @@ from pydantic import (
 
 from unseen.config.cameras import SensorSettings
 from unseen.config.values import Duration, LocalPath, Section
+from unseen.device.profiles import DeviceName, profile_for
+from unseen.inference.plan import InferenceSettings
 from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
 
 _NONE = ("off", "none", "no", "false", "never")
@@ -114,10 +116,17 @@ class Retention(Section):
         return size
 
 
-class Config(SensorSettings):
+class Config(SensorSettings, InferenceSettings):
+    device: DeviceName = "auto"
     data_dir: LocalPath = Field(default=Path("unseen-data"), validate_default=True)
     bundle: LocalPath | None = None
     time_zone: ZoneInfo | None = None
     listen: Listen = Listen()
     asking: Asking = Asking()
     retention: Retention = Retention()
+
+    def inference(self) -> InferenceSettings:
+        """With the board's profile for the keys that are left out."""
+        given = self.model_fields_set & InferenceSettings.model_fields.keys()
+        own = InferenceSettings(**{key: getattr(self, key) for key in given})
+        return profile_for(self.device).fill(own)

@@ -1,20 +1,38 @@
 """A child process that starts by fresh exec and holds nothing of the hub's but its pipes."""
 
+import logging
 import os
 import signal
 import subprocess
 import sys
 import threading
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 from unseen.errors import UnseenError
+from unseen.inference.plan import Plan
 from unseen.pipes import Pipe
 from unseen.v1 import processes_pb2 as pb
 
-_INHERITED = ("PATH", "PYTHON", "LD_", "LANG", "LC_", "HOME", "SYSTEMROOT", "OPENBLAS_")
+_log = logging.getLogger(__name__)
+_INHERITED = (
+    "PATH",
+    "PYTHON",
+    "LD_",
+    "LANG",
+    "LC_",
+    "HOME",
+    "SYSTEMROOT",
+    "OPENBLAS_",
+    "CUDA_",
+    "GST_",
+    "ALSA_",
+    "PULSE_",
+    "XDG_RUNTIME_DIR",
+    "SSL_CERT_",
+)
 _LAST_WORDS_SECONDS = 1
 
 
@@ -23,36 +41,34 @@ class ChildDied(RuntimeError):
 
 
 class Child:
-    """Starts at once and loads in the background; the first call waits for it."""
+    """Starts at once and loads in the background; the first call waits for it.
 
-    def __init__(self, name: str, module: str, bundle: Path, largest_reply: int) -> None:
-        self.name = name
-        inherited = {key: value for key, value in os.environ.items() if key.startswith(_INHERITED)}
-        self._process = subprocess.Popen(
-            [sys.executable, "-m", module, str(bundle)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            # `-m` imports from the working folder, which must not be the user's.
-            cwd=Path(__file__).parents[2],
-            env=inherited | {"OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is for the hub, which then stops its children
-        )
-        assert self._process.stdin and self._process.stdout and self._process.stderr
-        self._pipe = Pipe(self._process.stdout, self._process.stdin, largest_reply)
-        self._last_words: deque[bytes] = deque(maxlen=1)
-        self._listener = threading.Thread(
-            target=self._last_words.extend, args=[self._process.stderr], daemon=True
-        )
-        self._listener.start()
+    One that fails on the GPU is started again on the CPU, and given the same call.
+    """
 
-    @cached_property
+    def __init__(
+        self, name: str, module: str, bundle: Path, largest_reply: int, plan: Plan | None
+    ) -> None:
+        self.name, self.plan = name, plan or Plan()
+        self._command = [sys.executable, "-m", module, str(bundle)]
+        self._largest_reply, self._is_killed = largest_reply, False
+        self._start()
+
+    @property
     def ready(self) -> pb.Ready:
-        return self.receive().ready
+        if self._ready is None:
+            self._ready = self._reply_or_retry(lambda: pb.Reply(ready=self.ready)).ready
+        return self._ready
 
     def call(self, request: pb.Request) -> pb.Reply:
         self.send(request)
-        return self.receive()
+        return self._reply_or_retry(lambda: self.call(request))
+
+    def leave_the_gpu(self, cause: Exception) -> None:
+        """From its next start on."""
+        if self.plan.on_gpu:
+            self.plan = self.plan.cpu_only(f"Now on the CPU, because {cause}")
+            _log.warning(self.plan.reason)
 
     def send(self, request: pb.Request) -> None:
         _ = self.ready
@@ -78,6 +94,7 @@ class Child:
 
     def kill(self) -> None:
         """With any decoder that it started."""
+        self._is_killed = True
         if sys.platform != "win32" and self._process.returncode is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -86,6 +103,41 @@ class Child:
     def close(self) -> None:
         """Children keep no state, so there is nothing to wait for."""
         self.kill()
+        self._release()
+
+    def _start(self) -> None:
+        inherited = {key: value for key, value in os.environ.items() if key.startswith(_INHERITED)}
+        self._process = subprocess.Popen(
+            [*self._command, self.plan.model_dump_json()],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            # `-m` imports from the working folder, which must not be the user's.
+            cwd=Path(__file__).parents[2],
+            env=inherited | {"OPENBLAS_NUM_THREADS": "1"},
+            start_new_session=True,  # Ctrl-C is for the hub, which then stops its children
+        )
+        assert self._process.stdin and self._process.stdout and self._process.stderr
+        self._pipe = Pipe(self._process.stdout, self._process.stdin, self._largest_reply)
+        self._ready: pb.Ready | None = None
+        self._last_words: deque[bytes] = deque(maxlen=1)
+        self._listener = threading.Thread(
+            target=self._last_words.extend, args=[self._process.stderr], daemon=True
+        )
+        self._listener.start()
+
+    def _reply_or_retry(self, again: Callable[[], pb.Reply]) -> pb.Reply:
+        try:
+            return self.receive()
+        except ChildDied as error:
+            if self._is_killed or not self.plan.on_gpu:
+                raise
+            self.leave_the_gpu(error)
+        self._release()
+        self._start()
+        return again()
+
+    def _release(self) -> None:
         self._listener.join()
         with suppress(BrokenPipeError), self._process:
             pass

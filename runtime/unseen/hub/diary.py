@@ -103,9 +103,13 @@ class Diary:
         events = [unpacked(*row) for row in rows[:limit]]
         return api.ListResponse(events=events, next_before_id=events[-1].id if rows[limit:] else 0)
 
-    def events(self, search: str = "", camera: str = "") -> Iterator[api.Event]:
-        """Newest first, without their maps."""
-        request = api.ListRequest(search=search, camera=camera, limit=LARGEST_PAGE)
+    def events(
+        self, search: str = "", camera: str = "", with_maps: bool = False
+    ) -> Iterator[api.Event]:
+        """Newest first."""
+        request = api.ListRequest(
+            search=search, camera=camera, limit=LARGEST_PAGE, with_maps=with_maps
+        )
         while True:
             page = self.page(request)
             yield from page.events

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from unseen import wire
 from unseen.hub.child import Child
 from unseen.inference.bundle import Bundle
+from unseen.inference.plan import Plan
 from unseen.qbot.dialog import Mind
 from unseen.qbot.messages import Description, Question, Turn
 from unseen.v1 import processes_pb2 as pb
@@ -15,8 +16,8 @@ _LARGEST_REPLY = 1 << 20
 
 
 class QBotClient(Child):
-    def __init__(self, bundle: Bundle) -> None:
-        super().__init__("Q-BOT worker", "unseen.qbot.process", bundle.folder, _LARGEST_REPLY)
+    def __init__(self, bundle: Bundle, plan: Plan | None = None) -> None:
+        super().__init__("Q-BOT worker", "unseen.qbot.process", bundle.folder, _LARGEST_REPLY, plan)
 
     def mind(self, maps: scene_pb2.Maps, labels: Sequence[str]) -> Mind:
         return _RemoteEvent(self, maps, labels)

@@ -8,6 +8,7 @@ from unseen import wire
 from unseen.config.cameras import SensorSettings
 from unseen.hub.child import Child
 from unseen.inference.bundle import Bundle
+from unseen.inference.plan import Plan
 from unseen.scene.label_map import MAX_HEIGHT, MAX_WIDTH, LabelMap
 from unseen.v1 import processes_pb2 as pb
 
@@ -24,8 +25,8 @@ class Clip:
 
 
 class SensorClient(Child):
-    def __init__(self, bundle: Bundle) -> None:
-        super().__init__("sensor", MODULE, bundle.folder, _LARGEST_REPLY)
+    def __init__(self, bundle: Bundle, plan: Plan | None = None) -> None:
+        super().__init__("sensor", MODULE, bundle.folder, _LARGEST_REPLY, plan)
         self._labels = bundle.manifest.segmenter.labels
 
     def read_clip(self, path: Path) -> Clip:

@@ -1,20 +1,19 @@
 """`serve`: put the hub together, keep it running, and take it apart."""
 
 import asyncio
-import fcntl
 import logging
 import signal
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, closing, contextmanager
+from contextlib import AsyncExitStack, closing
 from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 
 from unseen.config.reading import ConfigFile
 from unseen.errors import UnseenError, one_line
 from unseen.hub.cameras import Cameras
+from unseen.hub.child import Child
 from unseen.hub.database import Database
 from unseen.hub.dialogs import Dialogs
 from unseen.hub.diary import Diary
@@ -22,32 +21,33 @@ from unseen.hub.erasing import apply_retention, wipe
 from unseen.hub.feed import Feed
 from unseen.hub.home import Home
 from unseen.hub.intake import Intake
+from unseen.hub.lock import alone_in
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.hub.supervision import Supervisor
 from unseen.hub.worker import Worker
 from unseen.inference.bundle import Bundle
+from unseen.inference.plan import Plan
 from unseen.v1 import home_pb2 as api
 
 _log = logging.getLogger(__name__)
-LOCK = "serve.lock"
 _TICK_SECONDS, _HOUSEKEEPING_SECONDS = 0.5, 60
 _THREADS = 8
 
 
 class Hub:
-    def __init__(self, file: ConfigFile, stack: AsyncExitStack) -> None:
+    def __init__(self, file: ConfigFile, plan: Plan, stack: AsyncExitStack) -> None:
         self._file, self._stack, self.config = file, stack, file.config
         settings, bundle = file.sensor_settings(), Bundle(self.config.bundle)
         self.database = stack.enter_context(closing(Database(self.config.data_dir)))
-        stack.enter_context(_alone_in(self.config.data_dir))
+        stack.enter_context(alone_in(self.config.data_dir))
         # Threads may still be using the database or a child, which close after and before this.
         stack.push_async_callback(asyncio.get_running_loop().shutdown_default_executor)
         self.feed, diary = Feed(self.database), Diary(self.database)
         changed = self.feed.changed
-        self._qbot = Supervisor(partial(QBotClient, bundle), changed)
+        self._qbot = Supervisor(partial(QBotClient, bundle), plan, changed)
         stack.callback(lambda: self._qbot.child.close())
-        self._sensor = Supervisor(partial(SensorClient, bundle), changed)
+        self._sensor = Supervisor(partial(SensorClient, bundle), plan, changed)
         stack.callback(lambda: self._sensor.child.close())
         self._worker = Worker(self._qbot)
         self._dialogs = Dialogs(diary, self._worker, self.config.asking, changed)
@@ -67,6 +67,7 @@ class Hub:
             problems=filter(None, [*problems, self._upkeep_problem]),
             version=self._version,
             isolation=self._isolation,
+            backends=[_backend_of(part.child) for part in (self._sensor, self._qbot)],
         )
 
     async def run(self, started: Callable[["Hub"], Awaitable[None]]) -> None:
@@ -121,7 +122,7 @@ class Hub:
             self.feed.changed()
 
 
-async def serve(file: ConfigFile, started: Callable[[Hub], Awaitable[None]]) -> None:
+async def serve(file: ConfigFile, plan: Plan, started: Callable[[Hub], Awaitable[None]]) -> None:
     """Until SIGTERM, SIGHUP or Ctrl-C. `started` runs beside the hub once it listens."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     loop.set_default_executor(ThreadPoolExecutor(_THREADS))
@@ -129,12 +130,16 @@ async def serve(file: ConfigFile, started: Callable[[Hub], Awaitable[None]]) -> 
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             loop.add_signal_handler(number, stop.set)
     async with AsyncExitStack() as stack:
-        running = asyncio.create_task(Hub(file, stack).run(started))
+        running = asyncio.create_task(Hub(file, plan, stack).run(started))
         running.add_done_callback(lambda _: stop.set())
         await stop.wait()
         await _cancel([running])
         if not running.cancelled():
             running.result()
+
+
+def _backend_of(child: Child) -> str:
+    return f"{child.name}: {child.plan}. {child.plan.reason or ''}".strip()
 
 
 async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
@@ -147,14 +152,3 @@ async def _cancel(tasks: list["asyncio.Task[None]"]) -> None:
     # Again until it holds: before Python 3.12, `wait_for` can swallow a cancellation.
     while waiting := [task for task in tasks if task.cancel()]:
         await asyncio.wait(waiting, timeout=0.1)
-
-
-@contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    (folder / LOCK).touch(0o600)
-    with (folder / LOCK).open() as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UnseenError(f"another `unseen serve` is using {folder}; stop it first") from None
-        yield

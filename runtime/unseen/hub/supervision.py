@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from unseen.errors import UnseenError
 from unseen.hub.child import Child, ChildDied
+from unseen.inference.plan import Plan
 
 Kind = TypeVar("Kind", bound=Child)
 Result = TypeVar("Result")
@@ -27,9 +28,11 @@ async def in_time(child: Child, seconds: float, work: Callable[[], Result]) -> R
 
 
 class Supervisor(Generic[Kind]):
-    def __init__(self, start: Callable[[], Kind], changed: Callable[[], None]) -> None:
+    def __init__(
+        self, start: Callable[[Plan], Kind], plan: Plan, changed: Callable[[], None]
+    ) -> None:
         self._start, self._changed = start, changed
-        self.child = start()
+        self.child = start(plan)
         self.problem = ""
         """Why the child is not running, if it is not."""
 
@@ -42,12 +45,13 @@ class Supervisor(Generic[Kind]):
         while True:
             try:
                 if self.problem:
-                    self.child = self._start()
+                    self.child = self._start(self.child.plan)
                 await self.loaded()
                 self._report("")
                 await use(self.child)
             except (ChildDied, UnseenError, OSError) as error:
                 _log.error("%s; restarting the %s", error, self.child.name)
+                self.child.leave_the_gpu(error)
             self.child.close()
             self._report(f"The {self.child.name} stopped, and is being restarted.")
             if time.monotonic() - began > _STEADY_SECONDS:

@@ -7,6 +7,7 @@ import numpy as np
 
 from unseen import wire
 from unseen.abilities import abilities
+from unseen.inference.backends import Plan, backend_for
 from unseen.inference.bundle import Bundle
 from unseen.pipes import answer_requests, reporting_pipe
 from unseen.qbot import sandbox
@@ -19,8 +20,8 @@ from unseen.v1 import scene_pb2
 
 
 class Worker:
-    def __init__(self, bundle: Bundle) -> None:
-        self._qbot, self._labels = QBot(bundle), bundle.manifest.segmenter.labels
+    def __init__(self, bundle: Bundle, plan: Plan) -> None:
+        self._qbot, self._labels = QBot(bundle, backend_for(plan)), bundle.manifest.segmenter.labels
         # The same maps come back with each question of a dialog.
         self._mind = lru_cache(8)(self._read_maps)
 
@@ -52,13 +53,17 @@ class Worker:
         return self._qbot.mind_of(wire.scene_in(scene_pb2.Maps.FromString(maps), labels))
 
 
-def main(bundle: str) -> None:
+def main(bundle: str, plan_json: str = "{}") -> None:
     with reporting_pipe() as pipe:
-        worker = Worker(Bundle(bundle))
+        plan = Plan.model_validate_json(plan_json)
+        worker = Worker(Bundle(bundle), plan)
         worker.warm_up()
-        pipe.send(pb.Reply(ready=pb.Ready(isolation=sandbox.lock())))
+        isolation = sandbox.lock(sandbox.GPU_CALLS if plan.on_gpu else sandbox.ALLOWED_CALLS)
+        if plan.on_gpu:
+            worker.warm_up()  # whether the driver bears the lock
+        pipe.send(pb.Reply(ready=pb.Ready(isolation=isolation)))
         answer_requests(pipe, worker.answer)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

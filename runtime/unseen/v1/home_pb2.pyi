@@ -86,16 +86,18 @@ class CameraStatus(_message.Message):
     def __init__(self, name: _Optional[str] = ..., state: _Optional[_Union[CameraStatus.State, str]] = ..., detail: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class HomeStatus(_message.Message):
-    __slots__ = ("cameras", "problems", "version", "isolation")
+    __slots__ = ("cameras", "problems", "version", "isolation", "backends")
     CAMERAS_FIELD_NUMBER: _ClassVar[int]
     PROBLEMS_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     ISOLATION_FIELD_NUMBER: _ClassVar[int]
+    BACKENDS_FIELD_NUMBER: _ClassVar[int]
     cameras: _containers.RepeatedCompositeFieldContainer[CameraStatus]
     problems: _containers.RepeatedScalarFieldContainer[str]
     version: str
     isolation: str
-    def __init__(self, cameras: _Optional[_Iterable[_Union[CameraStatus, _Mapping]]] = ..., problems: _Optional[_Iterable[str]] = ..., version: _Optional[str] = ..., isolation: _Optional[str] = ...) -> None: ...
+    backends: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, cameras: _Optional[_Iterable[_Union[CameraStatus, _Mapping]]] = ..., problems: _Optional[_Iterable[str]] = ..., version: _Optional[str] = ..., isolation: _Optional[str] = ..., backends: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class PairRequest(_message.Message):
     __slots__ = ("code", "name")

@@ -1,3 +1,4 @@
+import os
 import random
 import threading
 import time
@@ -7,12 +8,12 @@ from itertools import count
 
 import pytest
 
-from hub_rig import HubRig
+from hub_rig import ForkingHubRig, HubRig
 from unseen import Client, Refusal
 from unseen.hub.diary import Diary
 from unseen.v1.home_pb2 import ListRequest
 
-HUBS, KILLS_EACH = 2, 100
+WHOLE_RESTARTS = int(os.environ.get("UNSEEN_KILLS", "5"))  # each takes over a second
 
 
 def keep_answering(hub, acknowledged, answering, numbers):
@@ -32,19 +33,19 @@ def keep_answering(hub, acknowledged, answering, numbers):
                 time.sleep(0.005)
 
 
-@pytest.mark.parametrize("seed", range(HUBS))
-def test_kill_9_at_random_moments_loses_no_acknowledged_answer(tmp_path, seed):
-    chance, acknowledged, numbers = random.Random(seed), {}, count()
-    with HubRig(tmp_path, asking={"questions": 10}, listen={"calls_per_second": 10**6}) as hub:
+@pytest.mark.parametrize(("rig", "kills"), [(ForkingHubRig, 200), (HubRig, WHOLE_RESTARTS)])
+def test_kill_9_at_random_moments_loses_no_acknowledged_answer(tmp_path, rig, kills):
+    chance, acknowledged, numbers = random.Random(0), {}, count()
+    with rig(tmp_path, asking={"questions": 10}, listen={"calls_per_second": 10**6}) as hub:
         hub.add_event()
-        for _ in range(KILLS_EACH):
+        for _ in range(kills):
             answering = threading.Event()
             with ThreadPoolExecutor(2) as phones:
                 work = [
                     phones.submit(keep_answering, hub, acknowledged, answering, numbers)
                     for _ in range(2)
                 ]
-                was_answering = answering.wait(60)
+                was_answering = answering.wait(30)
                 time.sleep(chance.uniform(0, 0.06))
                 hub.kill()
             assert was_answering, [phone.exception() for phone in work]
@@ -56,6 +57,6 @@ def test_kill_9_at_random_moments_loses_no_acknowledged_answer(tmp_path, seed):
             for event in Diary(database).events()
             for number, turn in enumerate(event.turns, 1)
         }
-    assert len(acknowledged) >= KILLS_EACH
+    assert len(acknowledged) >= kills
     assert {key: stored.get(key) for key in acknowledged} == acknowledged
     assert len(set(stored.values())) == len(stored), "an answer was stored twice"
