@@ -1,0 +1,47 @@
+"""`unseen doctor`: what is wrong with this device, and how to mend it."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from unseen.cli.answer import _on_the_device
+from unseen.cli.options import DEFAULT_CONFIG, JsonOption
+
+if TYPE_CHECKING:
+    from unseen.v1.home_pb2 import HomeStatus
+
+
+def doctor(
+    config: Annotated[
+        Path | None, typer.Option(envvar="UNSEEN_CONFIG", help="Check this home's cameras too.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check the board, libraries, models, sandbox and cameras. Exits 1 if a check fails."""
+    from unseen.device.checkup import checkup
+
+    if config:
+        config.stat()
+    elif DEFAULT_CONFIG.exists():
+        config = DEFAULT_CONFIG
+    checks = []
+    for check in checkup(config, _hub_status):
+        checks.append(check)
+        if not as_json:
+            mark = "FAIL" if check.status == "fail" else check.status
+            print(f"{mark:<5}{check.name}: {check.detail}", flush=True)
+            if check.fix:
+                print(f"     fix: {check.fix}", flush=True)
+    is_well = all(check.status != "fail" for check in checks)
+    if as_json:
+        print(json.dumps({"ok": is_well, "checks": list(map(asdict, checks))}))
+    if not is_well:
+        raise typer.Exit(1)
+
+
+def _hub_status(config: Path) -> "HomeStatus":
+    with _on_the_device(config, None) as client:
+        return client.status()

@@ -1,0 +1,99 @@
+"""The doctor's checks of the GPU, the engines and the two child processes."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import NoReturn
+
+from unseen import wire
+from unseen.device.checks import Check, Status
+from unseen.errors import UnseenError
+from unseen.hub.child import ChildDied
+from unseen.hub.qbot_client import QBotClient
+from unseen.hub.sensor_client import SensorClient
+from unseen.inference.backends import GpuError, InferenceSettings, Plan, probe
+from unseen.inference.bundle import MODELS, Bundle
+from unseen.inference.engine_client import engines_from_child
+from unseen.qbot.dialog import Dialog
+from unseen.qbot.sandbox import SECCOMP
+from unseen.sample import SAMPLE_CLIP
+
+_GET_A_GPU = (
+    "on a Jetson, install JetPack 6.1 or later, join the groups video and render, and install "
+    "unseen as docs/deploy.md says; or set backend to cpu"
+)
+_REINSTALL = "reinstall unseen, and check that memory is free"
+
+
+class _NeedsBuilding(Exception):
+    pass
+
+
+def check_engines(
+    settings: InferenceSettings, bundle: Bundle, expects_gpu: bool, build_command: str
+) -> Generator[Check, None, Plan]:
+    """Returns the plan for the other checks. It builds nothing."""
+    cpu = Plan(threads=settings.threads)
+    if settings.backend == "cpu":
+        yield Check("engines", "skip", "the backend is cpu")
+        return cpu
+    trouble: Status = "fail" if expects_gpu or settings.backend == "tensorrt" else "warn"
+    try:
+        platform = probe()
+    except GpuError as error:
+        if trouble == "fail":
+            yield Check("engines", "fail", f"the GPU cannot be used: {error}", _GET_A_GPU)
+        else:
+            yield Check("engines", "skip", f"the models run on the CPU: {error}")
+        return cpu
+    try:
+        engines = engines_from_child(settings, bundle, list(MODELS), _stop_before_building)
+    except _NeedsBuilding:
+        detail = f"missing or stale for {platform.tensorrt} on {platform.gpu}"
+        yield Check("engines", trouble, detail, f"run `{build_command}`, or start the service")
+        return cpu
+    except GpuError as error:
+        yield Check.failed("engines", error, f"run `{build_command}`")
+        return cpu
+    plan = Plan(threads=settings.threads, engines=engines, precision=settings.precision)
+    yield Check("engines", "ok", str(plan))
+    return plan
+
+
+def _stop_before_building(_progress: str) -> NoReturn:
+    raise _NeedsBuilding
+
+
+def check_processes(bundle: Bundle, plan: Plan) -> Iterator[Check]:
+    """The sample clip goes through the sensor and the locked worker, as an event does."""
+    with closing(QBotClient(bundle, plan)) as worker, closing(SensorClient(bundle, plan)) as sensor:
+        try:
+            isolation = worker.ready.isolation
+        except (UnseenError, ChildDied) as error:
+            yield Check.failed("sandbox", error, _REINSTALL)
+            return
+        if isolation == SECCOMP:
+            yield Check("sandbox", "ok", "the Q-BOT worker is locked with seccomp")
+        else:
+            yield Check("sandbox", "warn", "the Q-BOT worker has no lock", "use Linux in a home")
+        try:
+            sentence = sample_event(sensor, worker, ["I slipped"])
+        except (UnseenError, ChildDied) as error:
+            yield Check.failed("self-test", error, _REINSTALL)
+            return
+    if "slipped" not in sentence:
+        yield Check("self-test", "fail", f'"I slipped" became "{sentence}"', "use another bundle")
+    elif fallen := [f"{c.name}: {c.plan.reason}" for c in (sensor, worker) if c.plan.reason]:
+        fix = "it works, but not on the GPU; report this line, or set backend to cpu"
+        yield Check("self-test", "warn", " ".join(fallen), fix)
+    else:
+        yield Check("self-test", "ok", f'the sample clip gave "{sentence}"')
+
+
+def sample_event(sensor: SensorClient, worker: QBotClient, answers: list[str]) -> str:
+    """The sentence for the sample clip and these answers."""
+    clip = sensor.read_clip(SAMPLE_CLIP)
+    mind = worker.mind(wire.from_maps(clip.start, clip.end), clip.start.names)
+    dialog = Dialog(mind, len(answers), len(answers))
+    for answer in answers:
+        dialog.answer(answer)
+    return dialog.describe().text

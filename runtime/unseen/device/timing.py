@@ -1,0 +1,53 @@
+"""How long a piece of work takes, and how much memory the child processes hold."""
+
+import os
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+FEWEST_ROUNDS, MOST_ROUNDS = 3, 200
+
+
+class Latency(BaseModel):
+    median_ms: float
+    p95_ms: float
+    max_ms: float
+    rounds: int
+
+    @classmethod
+    def of(cls, seconds: list[float]) -> "Latency":
+        """The tail is a round that really took that long, never a blend of two."""
+        ms = 1000 * np.array(seconds)
+        figures = np.median(ms), np.percentile(ms, 95, method="higher"), ms.max()
+        median, tail, longest = (round(float(figure), 3) for figure in figures)
+        return cls(median_ms=median, p95_ms=tail, max_ms=longest, rounds=len(seconds))
+
+
+def timed(work: Callable[[], object], budget: float) -> Latency:
+    """After one round to warm up, as many as fit in `budget` seconds."""
+    work()
+    seconds: list[float] = []
+    while len(seconds) < FEWEST_ROUNDS or (len(seconds) < MOST_ROUNDS and sum(seconds) < budget):
+        began = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - began)
+    return Latency.of(seconds)
+
+
+def peak_memory_mb(module: str) -> int | None:
+    """The largest resident size of this process's child that runs `module`. None off Linux.
+
+    Not PSS: the sensor holds pixels, so it lets only root read its memory map.
+    """
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            status = (process / "status").read_text(errors="replace")
+            peak = re.search(rf"(?s)\nPPid:\s+{os.getpid()}\n.*VmHWM:\s+(\d+)", status)
+            if peak and module.encode() in (process / "cmdline").read_bytes():
+                return int(peak[1]) // 1024
+    return None
