@@ -1,0 +1,58 @@
+## The config of a home. docs/config.md explains each key.
+## To use a line that starts with one #, delete the # and the space after it. Unless such a line
+## says "such as", it shows the default. Then: sudo unseen doctor; sudo systemctl restart unseen
+
+cameras:
+  living_room:
+    source: 0  # a USB camera; or csi://0, or "rtsp://camera.local/stream", or a video file
+    # sensitivity: medium  # low, medium or high
+    # quiet_gap: 5s  # this long without motion ends an event
+    # longest_event: 2min
+    # privacy_regions: [[0.7, 0, 1, 0.5]]  # such as; left, top, right, bottom, from 0 to 1
+    # sound:  # a loud sound starts an event too; off if left out
+    #   device: USB  # such as; a number or part of a name
+    #   louder_than: -20  # decibels below full scale
+  # kitchen:  # such as
+  #   source: "rtsp://camera.local/stream"
+  #   decoder: hardware  # a Jetson's; the default is cpu
+  #   username: viewer
+  #   password: "in quotes"
+  # hall:  # such as
+  #   source: "rtsp://viewer@hall.local/stream"
+  #   password_file: hall.password  # beside this file, and readable by the group unseen
+  # porch:  # such as
+  #   source: "rtsp://viewer@porch.local/stream"
+  #   password_env: PORCH_PASSWORD  # set in /etc/unseen/environment
+
+listen:
+  host: 127.0.0.1  # only this device; 0.0.0.0 lets in the phones on the home's network
+  # web_port: 8443
+  # grpc_port: 50051
+  # names: [unseen.home.arpa]  # such as; more names by which phones reach this device
+  # certificate: fullchain.pem  # such as; with key, in place of the device's own certificate
+  # key: key.pem
+  # calls_per_second: 500
+
+# asking:
+#   questions: 3  # at most, about one event
+#   cooldown: 30min  # between two dialogs
+#   daily_cap: 6  # dialogs
+#   quiet_hours: 22:00-07:00  # or off
+#   expire_after: 4h
+
+# retention:
+#   age: 365d  # or forever
+#   size: 200MB
+
+data_dir: /var/lib/unseen  # the diary; the service can write only here and in the cache
+# time_zone: Europe/Berlin  # such as; the system's if left out
+# bundle: /opt/my-models  # such as; in place of the default models
+
+## auto, orin-nano-4gb, orin-nano-8gb, orin-nx, agx-orin, thor or cpu
+device: auto
+engine_cache: /var/cache/unseen/engines
+## Left out, these come from the device's profile.
+# backend: auto  # or cpu, or tensorrt, which will not start without a GPU
+# precision: fp16  # or fp32 or int8
+# workspace_mb: 512
+# threads: 2
