@@ -135,7 +135,7 @@ def program():
     """The path of a program that `scripts/install-test-tools` provides."""
 
     def find(name):
-        return shutil.which(name) or _without(
+        return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin") or _without(
             f"{name} is not on PATH; see scripts/install-test-tools"
         )
 

@@ -139,6 +139,9 @@ class Client:
                 return
             request.before_id = page.next_before_id
 
+    def digest(self, day: str = "") -> api.DayDigest:
+        return self.call("Digest", api.DigestRequest(day=day))
+
     def pause(self, camera: str = "") -> api.HomeStatus:
         return self.call("Pause", api.PauseRequest(camera=camera))
 

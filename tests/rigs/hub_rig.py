@@ -7,11 +7,12 @@ with HubRig(tmp_path) as hub:
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -114,6 +115,14 @@ class HubRig:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    @contextmanager
+    def suspended(self):
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def database(self):
         return closing(Database(self.data))

@@ -42,6 +42,22 @@ def events(
         write((exporting.record(event, home.time_zone) for event in found), sys.stdout)
 
 
+def digest(
+    day: Annotated[str, typer.Argument(help="Such as 2027-03-28; today if left out.")] = "",
+    config: ConfigOption = DEFAULT_CONFIG,
+) -> None:
+    """Print one day of the diary in a few sentences."""
+    from unseen.hub import digest as digests
+    from unseen.hub.diary import Diary
+    from unseen.hub.exporting import printable
+    from unseen.v1.home_pb2 import DigestRequest
+
+    request = DigestRequest(day=day.encode(errors="replace").decode())
+    with opened(config) as (home, database):
+        found = digests.digest(Diary(database), request, home.time_zone)
+    print(printable(f"{found.day}  {found.text}"))
+
+
 def forget(
     ids: Annotated[
         list[int] | None, typer.Argument(min=1, max=2**32, help="As `unseen events` shows them.")

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
@@ -10,14 +11,22 @@ import typer
 
 from unseen.cli.answer import answer
 from unseen.cli.audit import audit
+from unseen.cli.bench import bench
 from unseen.cli.build_engines import build_engines
 from unseen.cli.describe import describe
-from unseen.cli.diary import events, forget
+from unseen.cli.diary import digest, events, forget
+from unseen.cli.doctor import doctor
+from unseen.cli.nudge import nudge
 from unseen.cli.pairing import pair, phones
 from unseen.cli.segment import segment
 from unseen.cli.serve import demo, serve
 from unseen.errors import UnseenError, one_line
 from unseen.hub.child import ChildDied
+
+_COMMANDS: list[Callable[..., None]] = [
+    *(demo, serve, pair, phones, answer, events, digest, forget, nudge),
+    *(doctor, bench, audit, build_engines, describe, segment),
+]
 
 
 def _show_version(asked: bool) -> None:
@@ -49,19 +58,7 @@ def main() -> None:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for built_in in (
-        demo,
-        serve,
-        pair,
-        phones,
-        answer,
-        events,
-        forget,
-        audit,
-        build_engines,
-        describe,
-        segment,
-    ):
+    for built_in in _COMMANDS:
         app.command()(built_in)
     for entry in entry_points(group="unseen.commands"):
         command = entry.load()

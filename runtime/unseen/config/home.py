@@ -10,13 +10,13 @@ from pydantic import (
     BeforeValidator,
     ByteSize,
     Field,
-    StringConstraints,
     field_validator,
     model_validator,
 )
 
 from unseen.config.cameras import SensorSettings
-from unseen.config.values import Duration, LocalPath, Section
+from unseen.config.smart_home import Metrics, Mqtt, Nudge
+from unseen.config.values import Duration, Host, LocalPath, Port, Section
 from unseen.device.profiles import DeviceName, profile_for
 from unseen.inference.plan import InferenceSettings
 from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
@@ -59,10 +59,6 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-Port = Annotated[int, Field(ge=0, le=65535)]
-Host = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
-
-
 class Listen(Section):
     host: Host = "127.0.0.1"
     grpc_port: Port = 50051
@@ -71,16 +67,6 @@ class Listen(Section):
     certificate: LocalPath | None = None
     key: LocalPath | None = None
     calls_per_second: int = Field(default=500, gt=0)
-
-    @field_validator("host", "names")
-    @classmethod
-    def _bare(cls, value: str | tuple[str, ...]) -> object:
-        for host in [value] if isinstance(value, str) else value:
-            if not re.fullmatch(
-                r"[a-z0-9_][a-z0-9_.-]{0,252}|[0-9a-f.]*:[0-9a-f]*:[0-9a-f:.]*", host
-            ):
-                raise ValueError("write a name or an address alone, with no https:// and no port")
-        return value
 
     @model_validator(mode="after")
     def _consistent(self) -> "Listen":
@@ -124,6 +110,9 @@ class Config(SensorSettings, InferenceSettings):
     listen: Listen = Listen()
     asking: Asking = Asking()
     retention: Retention = Retention()
+    mqtt: Mqtt | None = None
+    nudge: Nudge | None = None
+    metrics: Metrics | None = None
 
     def inference(self) -> InferenceSettings:
         """With the board's profile for the keys that are left out."""

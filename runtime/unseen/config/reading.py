@@ -10,14 +10,17 @@ from pydantic_core import ErrorDetails
 
 from unseen.config.cameras import Camera, SensorSettings
 from unseen.config.home import Asking, Config, Listen, Retention
-from unseen.errors import UnseenError, one_line
+from unseen.config.logins import Filled
+from unseen.config.smart_home import Metrics, Mqtt, Nudge
+from unseen.errors import UnseenError
 from unseen.text_files import read_lines
 
 Keys = tuple[str | int, ...]
 
 _MOST_VALUES, _DEEPEST = 20_000, 12
 _LONGEST = 100_000  # characters
-_KNOWN = [key for kind in (Config, Listen, Asking, Retention, Camera) for key in kind.model_fields]
+_SECTIONS = (Config, Listen, Asking, Retention, Camera, Mqtt, Nudge, Metrics)
+_KNOWN = [key for kind in _SECTIONS for key in kind.model_fields]
 _REASONS = {
     "missing": "this is required",
     "model_type": "write keys under it, each like `key: value`, with a space after the colon",
@@ -43,17 +46,19 @@ class ConfigFile:
 
     def sensor_settings(self) -> SensorSettings:
         """With the passwords read, which only `serve` needs."""
-        cameras = {}
-        for name, camera in self.config.cameras.items():
-            try:
-                cameras[name] = camera.with_password()
-            except (UnseenError, OSError) as error:
-                key, _, reason = one_line(error).partition(": ")
-                if key in Camera.model_fields:
-                    raise self.error(("cameras", name, key), reason) from None
-                raise self.error(("cameras", name), one_line(error)) from None
+        cameras = {
+            name: self.with_password(camera, "cameras", name)
+            for name, camera in self.config.cameras.items()
+        }
         fields = {key: getattr(self.config, key) for key in SensorSettings.model_fields}
         return SensorSettings.model_construct(None, **fields | {"cameras": cameras})
+
+    def with_password(self, login: Filled, *keys: str) -> Filled:
+        try:
+            return login.with_password()
+        except UnseenError as error:
+            key, _, reason = str(error).partition(": ")
+            raise self.error((*keys, key), reason) from None
 
     def error(self, keys: Keys, reason: str) -> UnseenError:
         known = (keys[:depth] for depth in range(len(keys), -1, -1))

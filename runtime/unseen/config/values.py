@@ -19,6 +19,7 @@ _SECONDS = {
     for name in names.split()
 }
 _AMOUNT = r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*"
+_LABEL = "[a-z0-9_-]{1,63}"
 _LONGEST = 1000 * _SECONDS["y"]
 
 
@@ -50,6 +51,15 @@ def beside_config(path: Path, info: ValidationInfo) -> Path:
         raise ValueError("the home folder that it names is unknown") from None
 
 
+def _bare_host(text: str) -> str:
+    host = text.strip().lower()
+    if not re.fullmatch(rf"{_LABEL}(\.{_LABEL}){{0,16}}|[0-9a-f.]*:[0-9a-f]*:[0-9a-f:.]*", host):
+        raise ValueError("write a name or an address alone, with no https:// and no port")
+    return host
+
+
+Host = Annotated[str, AfterValidator(_bare_host)]
+Port = Annotated[int, Field(ge=0, le=65535)]
 Duration = Annotated[float, BeforeValidator(seconds_in), Field(ge=0, le=_LONGEST)]
 """In seconds."""
 LocalPath = Annotated[Path, AfterValidator(beside_config)]

@@ -5,6 +5,7 @@ import socket
 from contextlib import suppress
 
 from unseen.config.home import Listen
+from unseen.link import with_port
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -35,6 +36,10 @@ def own_names(listen: Listen) -> list[str]:
     bound = lan_address() if listen.host in _EVERY_ADDRESS else listen.host
     names = [*listen.names, bound, *local, "localhost", "127.0.0.1", "::1"]
     return list(dict.fromkeys(filter(None, names)))
+
+
+def page_link(listen: Listen, web_port: int) -> str:
+    return f"https://{with_port(own_names(listen)[0], web_port)}/"
 
 
 def local_host(listen: Listen) -> str:

@@ -55,6 +55,10 @@ class Cameras:
             if not paused:
                 await self._order(names, paused)
 
+    def trigger(self, camera: str, active: bool) -> None:
+        if self._watching:
+            self._watching.send(pb.Request(trigger=pb.Trigger(camera=camera, active=active)))
+
     async def _order(self, names: list[str], paused: bool) -> None:
         self._paused = self._paused | set(names) if paused else self._paused - set(names)
         if not (sensor := self._watching):
@@ -105,14 +109,17 @@ class Cameras:
 
     def _note(self, status: CameraStatus) -> None:
         before = self.states[status.name]
-        if (status.state, status.detail) == (before.state, before.detail):
+        status.since.CopyFrom(before.since)
+        if status == before:
             return
         # A log of when there was motion would be a second diary, which `forget` cannot erase.
-        if before.state and not {before.state, status.state} <= _WORKING:
+        is_same = (status.state, status.detail) == (before.state, before.detail)
+        if before.state and not is_same and not {before.state, status.state} <= _WORKING:
             shown = CameraStatus.WATCHING if status.state in _WORKING else status.state
             words = filter(None, [CameraStatus.State.Name(shown).lower(), status.detail])
             _log.info("camera %s: %s", status.name, ": ".join(words))
-        status.since.GetCurrentTime()
+        if status.state != before.state:
+            status.since.GetCurrentTime()
         self.states[status.name] = status
         self._reported.set()
         self._changed()

@@ -52,6 +52,7 @@ class Child:
         self.name, self.plan = name, plan or Plan()
         self._command = [sys.executable, "-m", module, str(bundle)]
         self._largest_reply, self._is_killed = largest_reply, False
+        self._ready: pb.Ready | None
         self._start()
 
     @property
@@ -119,7 +120,7 @@ class Child:
         )
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._pipe = Pipe(self._process.stdout, self._process.stdin, self._largest_reply)
-        self._ready: pb.Ready | None = None
+        self._ready = None
         self._last_words: deque[bytes] = deque(maxlen=1)
         self._listener = threading.Thread(
             target=self._last_words.extend, args=[self._process.stderr], daemon=True

@@ -31,6 +31,7 @@ MIGRATIONS = [
             maps BLOB NOT NULL  -- unseen.v1.Event with only those, deflated
         )""",
         "CREATE INDEX open_events ON events (due) WHERE due IS NOT NULL",
+        "CREATE INDEX events_by_camera ON events (camera)",
         "CREATE INDEX events_by_age ON events (ended)",
         "CREATE TABLE deletions (revision INTEGER PRIMARY KEY, event_id INTEGER NOT NULL)",
         "CREATE TABLE asked (at REAL NOT NULL)",

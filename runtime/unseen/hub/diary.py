@@ -78,6 +78,21 @@ class Diary:
             return Entry(unpacked(*row), json.loads(answered_by))
         raise _missing(event_id)
 
+    def open_events(self) -> list[api.Event]:
+        sql = "SELECT id, event, maps FROM events INDEXED BY open_events WHERE due IS NOT NULL"
+        return [unpacked(*row) for row in sorted(self._database.rows(sql))]
+
+    def last_described(self, camera: str) -> api.Event | None:
+        sql = "SELECT id, event, NULL FROM events WHERE camera = ? AND due IS NULL ORDER BY id DESC"
+        return next((unpacked(*row) for row in self._database.rows(f"{sql} LIMIT 1", camera)), None)
+
+    def started_between(self, start: float, end: float) -> list[api.Event]:
+        """Oldest first. The index is on the end, which is at most a day later."""
+        sql = "SELECT id, event, NULL FROM events WHERE ended BETWEEN ? AND ? + 86400"
+        events = (unpacked(*row) for row in self._database.rows(sql, start, end))
+        timed = ((seconds(event.started), event.id, event) for event in events)
+        return [event for started, _, event in sorted(timed) if start <= started < end]
+
     def due(self, now: float) -> list[int]:
         """The open dialogs that have expired, or wait for Q-BOT."""
         return [row[0] for row in self._database.rows("SELECT id FROM events WHERE due <= ?", now)]

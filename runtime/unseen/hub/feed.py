@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from unseen.errors import UnseenError
 from unseen.hub.database import Database
-from unseen.hub.diary import unpacked
+from unseen.hub.diary import Diary, unpacked
 from unseen.v1 import home_pb2 as api
 
 HEARTBEAT_SECONDS = 15
@@ -29,6 +29,9 @@ class Feed:
     def close(self) -> None:
         self._closed = True
         self.changed()
+
+    def cursor_now(self) -> str:
+        return self._cursor(self._database.setting("revision"))
 
     async def updates(
         self, cursor: str, status: Callable[[], api.HomeStatus], check: Callable[[], object]
@@ -59,8 +62,7 @@ class Feed:
 
     def _afresh(self) -> list[tuple[int, api.Update]]:
         """These have no cursor, so a client that is cut off among them starts again."""
-        sql = "SELECT id, event, maps FROM events INDEXED BY open_events WHERE due IS NOT NULL"
-        events = [api.Update(event=unpacked(*row)) for row in sorted(self._database.rows(sql))]
+        events = [api.Update(event=event) for event in Diary(self._database).open_events()]
         return [(0, update) for update in (api.Update(reset=True), *events)]
 
     def _changes(self, after: int, newest: int) -> list[tuple[int, api.Update]]:

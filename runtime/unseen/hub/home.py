@@ -7,12 +7,14 @@ from typing import Any
 
 from google.protobuf.message import Message
 
+from unseen.config.home import Config
 from unseen.errors import UnseenError
 from unseen.hub import limits
 from unseen.hub.cameras import Cameras
 from unseen.hub.database import Database
 from unseen.hub.dialogs import Dialogs
 from unseen.hub.diary import Diary
+from unseen.hub.digest import digest
 from unseen.hub.erasing import forget
 from unseen.hub.feed import Feed
 from unseen.hub.phones import Phones
@@ -40,7 +42,7 @@ class Home:
         cameras: Cameras,
         feed: Feed,
         status: Callable[[], api.HomeStatus],
-        calls_per_second: int,
+        config: Config,
     ) -> None:
         self._database, self._dialogs, self._cameras = database, dialogs, cameras
         self._feed, self._status = feed, status
@@ -49,7 +51,7 @@ class Home:
             Diary(database),
             limits.Streams(),
         )
-        rate, wrong = calls_per_second, limits.WRONG_CODES_A_MINUTE
+        rate, wrong = config.listen.calls_per_second, limits.WRONG_CODES_A_MINUTE
         self._calls = limits.Rate(rate, 2 * rate, f"{rate} calls a second")
         self._codes = limits.Rate(wrong / 60, wrong, f"{wrong} wrong codes a minute")
         self._running: set[asyncio.Future[Message]] = set()
@@ -59,6 +61,7 @@ class Home:
             "Finish": lambda _, r: dialogs.finish(r.event_id),
             "Correct": lambda _, r: dialogs.correct(r.event_id, r.text),
             "List": lambda _, r: self._list(r),
+            "Digest": lambda _, r: asyncio.to_thread(digest, self._diary, r, config.time_zone),
             "Delete": lambda _, r: self._delete(r),
             "Pause": lambda _, r: self._pause(r),
         }

@@ -52,7 +52,7 @@ class Intake:
             camera=sighting.camera,
             started=sighting.started,
             ended=sighting.ended,
-            cause="sound" if sighting.cause == "sound" else "motion",
+            cause=sighting.cause if sighting.cause in ("sound", "frigate") else "motion",
             maps=sighting.maps,
             labels=self._labels,
             scene=wire.from_scene(scene),

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from unseen.config.reading import ConfigFile
 from unseen.errors import UnseenError, one_line
-from unseen.hub.addresses import own_names
+from unseen.hub.addresses import own_names, page_link
 from unseen.hub.certificates import authority, current_certificate
 from unseen.hub.database import Database
 from unseen.hub.grpc_server import GrpcServer
@@ -29,8 +29,7 @@ class Listeners:
         except (UnseenError, OSError) as error:
             keys = ("listen", "certificate") if listen.certificate else ("data_dir",)
             raise file.error(keys, one_line(error)) from None
-        self._names = own_names(listen)
-        app = WebApp(home, self._names, database.setting("identity"), authority(self._config))
+        app = WebApp(home, own_names(listen), database.setting("identity"), authority(self._config))
         with self._binding("web_port"):
             self._web = WebServer(app, listen.host, listen.web_port, self._certificate)
         with self._binding("grpc_port"):
@@ -42,8 +41,12 @@ class Listeners:
             self._database.put_setting("grpc_port", self._grpc.port)
         await self._web.start()
         await self._grpc.start()
-        page, service = (with_port(self._names[0], s.port) for s in (self._web, self._grpc))
-        _log.info("listening: the phone page at https://%s/, gRPC at %s", page, service)
+        service = with_port(own_names(self._config.listen)[0], self._grpc.port)
+        _log.info("listening: the phone page at %s, gRPC at %s", self.page_link, service)
+
+    @property
+    def page_link(self) -> str:
+        return page_link(self._config.listen, self._web.port)
 
     async def stop(self) -> None:
         await asyncio.gather(self._web.stop(), self._grpc.stop())

@@ -22,6 +22,8 @@ from unseen.hub.feed import Feed
 from unseen.hub.home import Home
 from unseen.hub.intake import Intake
 from unseen.hub.lock import alone_in
+from unseen.hub.news import News
+from unseen.hub.outlets import Outlet, outlets
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.hub.supervision import Supervisor
@@ -37,7 +39,7 @@ _THREADS = 8
 
 class Hub:
     def __init__(self, file: ConfigFile, plan: Plan, stack: AsyncExitStack) -> None:
-        self._file, self._stack, self.config = file, stack, file.config
+        self.file, self._stack, self.config = file, stack, file.config
         settings, bundle = file.sensor_settings(), Bundle(self.config.bundle)
         self.database = stack.enter_context(closing(Database(self.config.data_dir)))
         stack.enter_context(alone_in(self.config.data_dir))
@@ -50,40 +52,51 @@ class Hub:
         self._sensor = Supervisor(partial(SensorClient, bundle), plan, changed)
         stack.callback(lambda: self._sensor.child.close())
         self._worker = Worker(self._qbot)
-        self._dialogs = Dialogs(diary, self._worker, self.config.asking, changed)
+        self.dialogs = Dialogs(diary, self._worker, self.config.asking, changed)
         labels = bundle.manifest.segmenter.labels
-        self._intake = Intake(self.config, labels, diary, self._dialogs, changed)
-        self._cameras = Cameras(self._sensor, settings, self.database, self._intake.take, changed)
-        rate = self.config.listen.calls_per_second
-        self._home = Home(self.database, self._dialogs, self._cameras, self.feed, self.status, rate)
+        self._intake = Intake(self.config, labels, diary, self.dialogs, changed)
+        self.cameras = Cameras(self._sensor, settings, self.database, self._intake.take, changed)
+        self._home = Home(
+            self.database, self.dialogs, self.cameras, self.feed, self.status, self.config
+        )
+        self._core = self._sensor, self._qbot, self._intake
         self._version, self._isolation = version("unseen"), ""
         self._upkeep_problem = ""
+        self._outlets: list[Outlet] = []
         self._seen_version = None
 
     def status(self) -> api.HomeStatus:
-        problems = [part.problem for part in (self._sensor, self._qbot, self._intake)]
+        problems = [part.problem for part in self._core] + [part.problem for part in self._outlets]
         return api.HomeStatus(
-            cameras=self._cameras.states.values(),
+            cameras=self.cameras.states.values(),
             problems=filter(None, [*problems, self._upkeep_problem]),
             version=self._version,
             isolation=self._isolation,
             backends=[_backend_of(part.child) for part in (self._sensor, self._qbot)],
         )
 
+    def news(self) -> News:
+        return News(self.database, self.feed, self.status)
+
+    def page_link(self) -> str:
+        return self._listeners.page_link
+
     async def run(self, started: Callable[["Hub"], Awaitable[None]]) -> None:
         """Until it is cancelled, or a part of it fails."""
         from unseen.hub.listeners import Listeners  # slow to import, so the children start first
 
-        self._listeners = Listeners(self._file, self._home, self.database)
+        self._listeners = Listeners(self.file, self._home, self.database)
+        self._outlets = [self._stack.enter_context(closing(outlet)) for outlet in outlets(self)]
         await self._qbot.loaded()
         await self._sensor.loaded()
         self._isolation = self._qbot.child.ready.isolation
         jobs = [
             self._worker.keep(),
-            self._cameras.keep(),
+            self.cameras.keep(),
             self._intake.keep(),
+            *(outlet.keep() for outlet in self._outlets),
             _every(_TICK_SECONDS, self._tick),
-            _every(_TICK_SECONDS, self._dialogs.catch_up),
+            _every(_TICK_SECONDS, self.dialogs.catch_up),
             _every(_HOUSEKEEPING_SECONDS, self._keep_house),
         ]
         tasks = [asyncio.create_task(job) for job in jobs]
@@ -99,7 +112,7 @@ class Hub:
 
     async def _tick(self) -> None:
         self._worker.check()
-        await self._listeners.set_healthy(not self.status().problems)
+        await self._listeners.set_healthy(not any(part.problem for part in self._core))
         # `forget` and `phones --revoke` write from another process.
         if (now := self.database.value("PRAGMA data_version")) != self._seen_version:
             self._seen_version = now

@@ -56,7 +56,7 @@ class Event(_message.Message):
     def __init__(self, id: _Optional[int] = ..., camera: _Optional[str] = ..., started: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., ended: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., cause: _Optional[str] = ..., state: _Optional[_Union[Event.State, str]] = ..., not_asked: _Optional[str] = ..., maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., question_id: _Optional[str] = ..., expires: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ...) -> None: ...
 
 class CameraStatus(_message.Message):
-    __slots__ = ("name", "state", "detail", "since")
+    __slots__ = ("name", "state", "detail", "since", "someone")
     class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STATE_UNSPECIFIED: _ClassVar[CameraStatus.State]
@@ -79,11 +79,13 @@ class CameraStatus(_message.Message):
     STATE_FIELD_NUMBER: _ClassVar[int]
     DETAIL_FIELD_NUMBER: _ClassVar[int]
     SINCE_FIELD_NUMBER: _ClassVar[int]
+    SOMEONE_FIELD_NUMBER: _ClassVar[int]
     name: str
     state: CameraStatus.State
     detail: str
     since: _timestamp_pb2.Timestamp
-    def __init__(self, name: _Optional[str] = ..., state: _Optional[_Union[CameraStatus.State, str]] = ..., detail: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    someone: bool
+    def __init__(self, name: _Optional[str] = ..., state: _Optional[_Union[CameraStatus.State, str]] = ..., detail: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., someone: bool = ...) -> None: ...
 
 class HomeStatus(_message.Message):
     __slots__ = ("cameras", "problems", "version", "isolation", "backends")
@@ -204,6 +206,26 @@ class ListResponse(_message.Message):
     events: _containers.RepeatedCompositeFieldContainer[Event]
     next_before_id: int
     def __init__(self, events: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., next_before_id: _Optional[int] = ...) -> None: ...
+
+class DigestRequest(_message.Message):
+    __slots__ = ("day", "time_zone")
+    DAY_FIELD_NUMBER: _ClassVar[int]
+    TIME_ZONE_FIELD_NUMBER: _ClassVar[int]
+    day: str
+    time_zone: str
+    def __init__(self, day: _Optional[str] = ..., time_zone: _Optional[str] = ...) -> None: ...
+
+class DayDigest(_message.Message):
+    __slots__ = ("day", "text", "events", "answered")
+    DAY_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    ANSWERED_FIELD_NUMBER: _ClassVar[int]
+    day: str
+    text: str
+    events: int
+    answered: int
+    def __init__(self, day: _Optional[str] = ..., text: _Optional[str] = ..., events: _Optional[int] = ..., answered: _Optional[int] = ...) -> None: ...
 
 class DeleteRequest(_message.Message):
     __slots__ = ("event_id", "all")

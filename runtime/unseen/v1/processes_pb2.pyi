@@ -10,20 +10,24 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Request(_message.Message):
-    __slots__ = ("read_clip", "ask", "describe", "watch", "pause", "probe")
+    __slots__ = ("read_clip", "ask", "describe", "watch", "pause", "probe", "trigger", "look")
     READ_CLIP_FIELD_NUMBER: _ClassVar[int]
     ASK_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_FIELD_NUMBER: _ClassVar[int]
     WATCH_FIELD_NUMBER: _ClassVar[int]
     PAUSE_FIELD_NUMBER: _ClassVar[int]
     PROBE_FIELD_NUMBER: _ClassVar[int]
+    TRIGGER_FIELD_NUMBER: _ClassVar[int]
+    LOOK_FIELD_NUMBER: _ClassVar[int]
     read_clip: str
     ask: Ask
     describe: Describe
     watch: Watch
     pause: Pause
     probe: bool
-    def __init__(self, read_clip: _Optional[str] = ..., ask: _Optional[_Union[Ask, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., watch: _Optional[_Union[Watch, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., probe: bool = ...) -> None: ...
+    trigger: Trigger
+    look: str
+    def __init__(self, read_clip: _Optional[str] = ..., ask: _Optional[_Union[Ask, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., watch: _Optional[_Union[Watch, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., probe: bool = ..., trigger: _Optional[_Union[Trigger, _Mapping]] = ..., look: _Optional[str] = ...) -> None: ...
 
 class Watch(_message.Message):
     __slots__ = ("settings", "paused", "ended")
@@ -42,6 +46,14 @@ class Pause(_message.Message):
     camera: str
     paused: bool
     def __init__(self, camera: _Optional[str] = ..., paused: bool = ...) -> None: ...
+
+class Trigger(_message.Message):
+    __slots__ = ("camera", "active")
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    ACTIVE_FIELD_NUMBER: _ClassVar[int]
+    camera: str
+    active: bool
+    def __init__(self, camera: _Optional[str] = ..., active: bool = ...) -> None: ...
 
 class Ask(_message.Message):
     __slots__ = ("maps", "turns", "may_stop", "labels")
@@ -68,7 +80,7 @@ class Describe(_message.Message):
     def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., correction: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Reply(_message.Message):
-    __slots__ = ("error", "ready", "clip", "question", "description", "sighting", "camera", "abilities")
+    __slots__ = ("error", "ready", "clip", "question", "description", "sighting", "camera", "abilities", "view")
     ERROR_FIELD_NUMBER: _ClassVar[int]
     READY_FIELD_NUMBER: _ClassVar[int]
     CLIP_FIELD_NUMBER: _ClassVar[int]
@@ -77,6 +89,7 @@ class Reply(_message.Message):
     SIGHTING_FIELD_NUMBER: _ClassVar[int]
     CAMERA_FIELD_NUMBER: _ClassVar[int]
     ABILITIES_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
     error: str
     ready: Ready
     clip: Clip
@@ -85,7 +98,8 @@ class Reply(_message.Message):
     sighting: Sighting
     camera: _home_pb2.CameraStatus
     abilities: Abilities
-    def __init__(self, error: _Optional[str] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., clip: _Optional[_Union[Clip, _Mapping]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ..., sighting: _Optional[_Union[Sighting, _Mapping]] = ..., camera: _Optional[_Union[_home_pb2.CameraStatus, _Mapping]] = ..., abilities: _Optional[_Union[Abilities, _Mapping]] = ...) -> None: ...
+    view: _scene_pb2.LabelMap
+    def __init__(self, error: _Optional[str] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., clip: _Optional[_Union[Clip, _Mapping]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ..., sighting: _Optional[_Union[Sighting, _Mapping]] = ..., camera: _Optional[_Union[_home_pb2.CameraStatus, _Mapping]] = ..., abilities: _Optional[_Union[Abilities, _Mapping]] = ..., view: _Optional[_Union[_scene_pb2.LabelMap, _Mapping]] = ...) -> None: ...
 
 class Sighting(_message.Message):
     __slots__ = ("camera", "started", "ended", "cause", "maps")

@@ -2,6 +2,7 @@
 
 import { callUntilReached } from "./api.js";
 import { askToDeleteAll } from "./deletion.js";
+import { digest } from "./digest.js";
 import { byId, element, onSubmit, setText, setUsable, syncChildren } from "./dom.js";
 import { entry } from "./entry.js";
 import { allEvents, changed, takeEvent } from "./home.js";
@@ -70,10 +71,12 @@ function byDay(events) {
 function day() {
   const heading = element("h2", { class: "day" });
   const list = element("ul", { class: "stack" });
+  const summary = digest();
   return {
-    node: element("div", { class: "stack" }, heading, list),
+    node: element("div", { class: "stack" }, heading, summary.node, list),
     update([, events]) {
       setText(heading, dayOf(events[0].started));
+      summary.update(listing.search ? [] : events);
       syncChildren(list, events, ({ id }) => id, entry);
     },
   };

@@ -1,0 +1,55 @@
+"""A day in a few sentences. It is never stored, so it forgets what the diary forgets."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo
+
+from unseen.errors import UnseenError
+from unseen.hub.diary import Diary, seconds
+from unseen.v1 import home_pb2 as api
+
+_MOST_TIMES = 3
+
+
+def digest(diary: Diary, request: api.DigestRequest, home_zone: tzinfo | None) -> api.DayDigest:
+    try:
+        zone = ZoneInfo(request.time_zone) if request.time_zone else home_zone
+    except (KeyError, ValueError, OSError):
+        raise UnseenError("no such time zone; write one like Europe/Berlin") from None
+    try:
+        day = date.fromisoformat(request.day) if request.day else datetime.now(zone).date()
+        start, end = (
+            datetime.combine(day + timedelta(days), time(), zone).timestamp() for days in (0, 1)
+        )
+    except (ValueError, OverflowError):
+        raise UnseenError("write the day like 2027-03-28") from None
+    events = diary.started_between(start, end)
+    answered = sum(event.state == api.Event.ANSWERED for event in events)
+    text = " ".join(_sentences(events, answered, zone)) if events else "Nothing was seen."
+    return api.DayDigest(day=day.isoformat(), text=text, events=len(events), answered=answered)
+
+
+def _sentences(events: Sequence[api.Event], answered: int, zone: tzinfo | None) -> list[str]:
+    def clock(event: api.Event) -> str:
+        return f"{datetime.fromtimestamp(seconds(event.started), zone):%H:%M}"
+
+    first, last = clock(events[0]), clock(events[-1])
+    span = f"at {first}" if first == last else f"from {first} to {last}"
+    cameras = Counter(event.camera for event in events).most_common()
+    where = ", ".join(f"{name} {count}" if cameras[1:] else name for name, count in cameras)
+    sentences = [
+        f"{len(events)} event{'s' if events[1:] else ''} {span} ({where}).",
+        f"{answered or 'None'} answered.",
+    ]
+    # What the resident told stands in place of what the maps seemed to show.
+    unexplained = [
+        f"{clock(event)} ({event.camera})"
+        for event in events
+        if event.scene.end.on == "floor" and event.state != api.Event.ANSWERED
+    ]
+    if unexplained:
+        more = len(unexplained) - _MOST_TIMES
+        times = ", ".join(unexplained[:_MOST_TIMES]) + (f" and {more} more" if more > 0 else "")
+        sentences.append(f"Someone was seen on the floor, with no answer, at {times}.")
+    return sentences

@@ -1,0 +1,151 @@
+"""The hub on MQTT: states and sentences out; pauses, replies and Frigate's reviews in."""
+
+import asyncio
+import json
+import logging
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from unseen.config.smart_home import Mqtt
+from unseen.errors import UnseenError
+from unseen.hub.diary import Diary
+from unseen.hub.exporting import record
+from unseen.hub.news import Kind
+from unseen.smart_home.broker import Broker, Message
+from unseen.smart_home.discovery import Payload, Topics, as_state, camera_state, slug_of
+from unseen.smart_home.frigate import Reviews
+from unseen.smart_home.replies import Replies
+from unseen.v1 import home_pb2 as api
+
+if TYPE_CHECKING:
+    from unseen.hub.serving import Hub
+
+_log = logging.getLogger(__name__)
+_SHARED = ("id", "camera", "started", "ended", "state")
+
+
+class Bridge:
+    def __init__(self, hub: "Hub", settings: Mqtt) -> None:
+        self._hub, self._settings = hub, settings
+        self._diary, self._news = Diary(hub.database), hub.news()
+        device = settings.id or hub.database.setting("identity")
+        self._topics = topics = Topics(settings.discovery_prefix, device)
+        self._pauses = {topics.of_camera(slug_of(c), "pause"): c for c in hub.config.cameras}
+        self._birth, self._reply = f"{topics.prefix}/status", topics.of("reply")
+        self._reviews = Reviews(settings.frigate_prefix, hub.config.cameras, hub.cameras.trigger)
+        heard = [self._birth, *self._pauses, *self._reviews.topics]
+        heard += [self._reply] if settings.answers else []
+        try:
+            self._broker = Broker(
+                settings, f"unseen-{device}", topics.of("availability"), heard, hub.feed.changed
+            )
+        except OSError:
+            raise hub.file.error(("mqtt", "ca"), "cannot read a PEM certificate there") from None
+        ask = partial(self._broker.publish, topics.of("question"))
+        self._replies = Replies(hub, device, ask) if settings.answers else None
+        self._retained: dict[str, object] = {}
+
+    @property
+    def problem(self) -> str:
+        return self._broker.problem
+
+    async def keep(self) -> None:
+        self._broker.start()
+        await asyncio.gather(self._speak(), self._listen(), self._reviews.keep())
+
+    def close(self) -> None:
+        self._broker.close()
+
+    async def _speak(self) -> None:
+        """Only while connected. What happens meanwhile waits in the diary, not in a queue."""
+        while True:
+            await self._broker.connected.wait()
+            self._broker.lost.clear()
+            self._announce()
+            relay = asyncio.create_task(self._relay())
+            lost = asyncio.create_task(self._broker.lost.wait())
+            try:
+                await asyncio.wait([relay, lost], return_when=asyncio.FIRST_COMPLETED)
+                if relay.done():  # the hub is stopping
+                    return relay.result()
+            finally:
+                relay.cancel()
+                lost.cancel()
+
+    async def _relay(self) -> None:
+        async for kind, event in self._news.read():
+            self._tell(kind, event)
+
+    def _tell(self, kind: Kind, event: api.Event) -> None:
+        if kind in ("closed", "corrected"):
+            ending = "unanswered" if event.state == api.Event.UNANSWERED else "description"
+            fired = self._sentence(event) | {"event_type": ending if kind == "closed" else kind}
+            self._broker.publish(self._topics.of_camera(slug_of(event.camera), "event"), fired)
+        if self._replies and kind in ("asked", "followed_up"):
+            self._replies.offer(event.id)
+        elif self._replies and kind in ("closed", "dropped") and not event.not_asked:
+            self._replies.withdraw(event)
+        self._refresh()
+
+    def _announce(self) -> None:
+        """Everything, as the broker or Home Assistant may have forgotten it."""
+        self._retained.clear()
+        status = self._hub.status()
+        self._withdraw_removed_cameras()
+        for camera in self._hub.config.cameras:
+            found = self._topics.announcements(camera, self._settings.name, status.version)
+            for topic, payload in found.items():
+                self._retain(topic, payload)
+        self._refresh()
+        self._retain(self._topics.of("availability"), "online")
+
+    def _withdraw_removed_cameras(self) -> None:
+        database, cameras = self._hub.database, list(self._hub.config.cameras)
+        before = json.loads(database.setting("announced") or "[]")
+        for camera in set(before) - set(cameras):
+            states = (self._topics.of_camera(slug_of(camera), p) for p in ("state", "description"))
+            for topic in (*self._topics.announcements(camera, "", ""), *states):
+                self._retain(topic, "")
+        if before != cameras:
+            with suppress(UnseenError), database.writing():
+                database.put_setting("announced", json.dumps(cameras))
+
+    def _refresh(self) -> None:
+        for status in self._hub.cameras.states.values():
+            topic = partial(self._topics.of_camera, slug_of(status.name))
+            self._retain(topic("state"), camera_state(status))
+            # After a deletion this replaces the broker's copy of the sentence.
+            last = self._diary.last_described(status.name)
+            self._retain(topic("description"), self._sentence(last) if last else {"short": None})
+
+    def _retain(self, topic: str, payload: object) -> None:
+        if self._retained.get(topic) != payload:
+            self._retained[topic] = payload
+            self._broker.publish(topic, payload, retain=True)
+
+    def _sentence(self, event: api.Event) -> Payload:
+        whole, text = record(event, self._hub.config.time_zone), event.description.text
+        return {key: whole[key] for key in _SHARED} | {"text": text, "short": as_state(text)}
+
+    async def _listen(self) -> None:
+        while True:
+            message = await self._broker.inbox.get()
+            try:
+                await self._obey(message)
+            except UnseenError as error:
+                _log.warning("MQTT: %s", error)
+
+    async def _obey(self, message: Message) -> None:
+        if message.topic in self._pauses:
+            if (order := message.payload.strip().upper()) in (b"ON", b"OFF"):
+                await self._hub.cameras.pause(self._pauses[message.topic], order == b"ON")
+        elif message.topic == self._birth:
+            if message.payload == b"online":
+                self._announce()
+                if self._replies:
+                    self._replies.offer_again(self._news.open)
+        elif message.topic == self._reply and self._replies:
+            await self._replies.take(message.payload)
+        else:
+            self._reviews.take(message.topic, message.payload)

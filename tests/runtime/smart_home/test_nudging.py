@@ -1,0 +1,69 @@
+"""Nudges go to a fake push server on loopback."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from hub_rig import HubRig, eventually
+
+
+@pytest.fixture
+def push():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+            server.received.append((self.path, self.headers, body))
+            self.send_response(server.statuses.pop(0) if server.statuses else 200)
+            self.send_header("Location", "/elsewhere")
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.received, server.statuses = [], []
+        server.url = f"http://127.0.0.1:{server.server_port}/secret-topic"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_one_plain_nudge_for_each_event_that_is_asked_about(tmp_path, push):
+    nudge = {"ntfy": push.url, "password": "tk_token"}
+    with HubRig(tmp_path, asking={"cooldown": "1h"}, nudge=nudge) as hub:
+        event = hub.add_event()
+        eventually(lambda: push.received)
+        hub.own.answer(event, "I slipped")
+        assert hub.add_event().not_asked == "cooldown"
+        hub.stop()
+        hub.start()
+        hub.add_event(ended=event.ended.seconds + 7200)
+        eventually(lambda: len(push.received) >= 2)
+    assert [body for *_, body in push.received] == ["There is a question"] * 2
+    path, headers, _ = push.received[0]
+    assert (path, headers["Click"]) == ("/secret-topic", f"{hub.url}/")
+    assert headers["Authorization"] == "Bearer tk_token"
+    assert "bedroom" not in str(headers)
+
+
+def test_a_busy_server_is_tried_again_and_the_question_is_shown_if_asked_for(tmp_path, push):
+    push.statuses = [503]
+    with HubRig(tmp_path, nudge={"webhook": push.url, "show_question": True}) as hub:
+        event = hub.add_event()
+        eventually(lambda: len(push.received) == 2 and not hub.own.status().problems)
+    expected = {"message": f"bedroom: {event.question.text}", "link": f"{hub.url}/"}
+    assert json.loads(push.received[1][2]) == expected
+    assert "HTTP 503" in hub.log.read_text()
+    assert "secret-topic" not in hub.log.read_text()
+
+
+def test_the_command_sends_a_test_nudge(tmp_path, push, unseen, refusal_of):
+    assert "nudge: not set" in refusal_of("nudge", "--config", HubRig(tmp_path).config)
+    config = HubRig(tmp_path, nudge={"ntfy": push.url, "username": "a", "password": "b"}).config
+    assert unseen("nudge", "--config", config).returncode == 0
+    assert push.received[0][1]["Authorization"] == "Basic YTpi"
+    push.statuses = [307]
+    assert "refused a nudge with HTTP 307" in refusal_of("nudge", "--config", config)
+    assert [path for path, *_ in push.received] == ["/secret-topic"] * 2
