@@ -1,7 +1,8 @@
 """Calibrated INT8 for TensorRT: symmetric Q/DQ before the products with a stored weight.
 
-The stored weights are used as they are. SmoothQuant would have TensorRT quantise them a second
-time, so outliers are met by clipping, or by leaving a product alone.
+The stored weights are used as they are, since SmoothQuant would quantise them a second time. A
+step covers the input's peak, since clipping DINOv2's outliers does more harm than coarse steps.
+A product for which that is too coarse is left alone.
 """
 
 from collections.abc import Mapping
@@ -17,7 +18,6 @@ from unseen_export.calibration import Watcher
 
 MOST_ERROR = 0.03
 """Of a product's result, for an average token. T5's feed-forward layers reach thirty times this."""
-_CLIPS = (1.0, 0.85, 0.7, 0.6, 0.5, 0.35)  # shares of the peak
 
 Floats = NDArray[np.float32]
 
@@ -29,10 +29,8 @@ def calibrated_steps(watcher: Watcher, stored: Mapping[str, NDArray[Any]]) -> di
         source, weight = node.input
         levels, scale = watcher.flow.widened[weight].input
         rows, matrix = watcher.rows(source), stored[levels] * stored[scale]
-        exact = rows @ matrix
-        candidates = (max(watcher.peaks[source], 1e-6) * clip / 127 for clip in _CLIPS)
-        error, step = min((_error(_rounded(rows, s) @ matrix, exact), s) for s in candidates)
-        if error <= MOST_ERROR:
+        step = max(watcher.peaks[source], 1e-6) / 127
+        if _error(np.round(rows / step) * step @ matrix, rows @ matrix) <= MOST_ERROR:
             steps[node.output[0]] = step
     return steps
 
@@ -59,10 +57,6 @@ def quantised(model: onnx.ModelProto, steps: Mapping[str, float]) -> onnx.ModelP
             ]
         )
     return result
-
-
-def _rounded(rows: Floats, step: float) -> Floats:
-    return np.clip(np.round(rows / step), -128, 127) * step
 
 
 def _error(found: Floats, exact: Floats) -> float:

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -11,19 +12,26 @@ from unseen.qbot.vocabulary import END, Vocabulary
 from unseen.sample import SAMPLE_CLIP
 from unseen.sensor.resize import stretch
 from unseen_export import variants
+from unseen_training.evaluation.report import measure
 from unseen_training.exporting import export_bundle
 from unseen_training.models import load_describer, load_segmenter
 
 
 def test_train_export_evaluate_describe(unseen, result_of, runs, tiny_data, tmp_path):
     parts = ["--segmenter", runs / "segmenter", "--qbot", runs / "qbot"]
-    done = unseen("export", *parts, "--out", tmp_path / "bundle")
+    done = unseen("export", *parts, "--data", tiny_data, "--out", tmp_path / "bundle")
     assert done.returncode == 0, done.stderr
+    manifest = Bundle(tmp_path / "bundle").manifest
+    assert manifest.sha256.keys() == Bundle().manifest.sha256.keys()
+    assert manifest.describer.calibration["inputs"] == "training data"
     bundle = ["--bundle", tmp_path / "bundle"]
     shown = unseen("evaluate", "--data", tiny_data, "--only", "text", *bundle).stdout
     assert "closed loop, 3" in shown
     scores = result_of("evaluate", "--data", tiny_data, "--only", "segmenter", *bundle)
     assert scores["segmenter"]["miou"] > 55
+    again = measure(["segmenter", "text"], tiny_data, "test", None, bundle[1], "qdq", True)
+    assert again["segmenter"]["miou"] == pytest.approx(scores["segmenter"]["miou"], abs=3)
+    assert list(again["text"]["settings"]) == ["closed loop, 10"]
     result = result_of("describe", SAMPLE_CLIP, *bundle, typed="Zoë made tea\n")
     assert all(word in result["description"] for word in ("Zoë", "made", "tea"))
 
@@ -89,6 +97,17 @@ def test_a_graph_that_fails_parity_replaces_nothing(runs, tmp_path, monkeypatch)
         export_bundle(out, None, runs / "qbot")
     assert Bundle(out).manifest == before
     assert list(tmp_path.iterdir()) == [out]
+
+
+def test_calibrating_again_needs_no_test_data_and_keeps_the_rest(runs, tiny_data, tmp_path):
+    first = export_bundle(tmp_path / "first", str(runs / "segmenter"), runs / "qbot")
+    assert first.segmenter.calibration["inputs"] == "samples"
+    unread = shutil.ignore_patterns("test*", "valid*")
+    data = shutil.copytree(tiny_data, tmp_path / "data", ignore=unread)
+    second = export_bundle(tmp_path / "second", None, None, tmp_path / "first", data)
+    changed = {name for name, digest in first.sha256.items() if second.sha256[name] != digest}
+    assert "segmenter.qdq.onnx" in changed
+    assert all(name.endswith((".fp16.onnx", ".qdq.onnx")) for name in changed)
 
 
 def test_export_replaces_nothing_but_a_bundle(runs, tmp_path):

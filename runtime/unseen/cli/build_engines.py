@@ -1,8 +1,9 @@
 """`unseen build-engines`: compile the models for this machine's GPU ahead of the first start."""
 
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from pydantic import ValidationError
@@ -11,30 +12,37 @@ from unseen.cli.options import BundleOption
 from unseen.cli.resident import say
 from unseen.errors import UnseenError, first_problem
 
+if TYPE_CHECKING:
+    from unseen.inference.plan import InferenceSettings
+
 
 def build_engines(
+    config: Annotated[
+        Path | None,
+        typer.Option(envvar="UNSEEN_CONFIG", help="Build what this home would run."),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(help="The engines' folder, in place of the cache.")
     ] = None,
-    precision: Annotated[str | None, typer.Option(help="fp32, fp16 (the default) or int8.")] = None,
+    precision: Annotated[str | None, typer.Option(help="fp32, fp16 or int8.")] = None,
     workspace_mb: Annotated[
         int | None, typer.Option(help="The most scratch memory for one engine.")
     ] = None,
     bundle: BundleOption = None,
 ) -> None:
     """Build the TensorRT engines that are missing or stale, and compare them with the CPU."""
-    from unseen.inference.backends import GpuError, InferenceSettings, probe
+    from unseen.device.service_user import become_owner_of
+    from unseen.inference.backends import GpuError, probe
     from unseen.inference.bundle import MODELS, Bundle
     from unseen.inference.engine_client import engines_from_child
 
     given = {"engine_cache": out, "precision": precision, "workspace_mb": workspace_mb}
-    try:
-        settings = InferenceSettings.model_validate(
-            {key: value for key, value in given.items() if value is not None}
-        )
-    except ValidationError as error:
-        raise UnseenError(first_problem(error)) from None
-    source, obstacle = Bundle(bundle), None
+    settings, home_bundle = _settings(config, given)
+    source, obstacle = Bundle(bundle or home_bundle), None
+    if config:
+        # Under sudo, leave a cache that the service can still rebuild in.
+        folder = settings.engine_folder()
+        become_owner_of(next(path for path in (folder, *folder.parents) if path.exists()))
     try:
         probe()
     except GpuError as error:
@@ -57,3 +65,20 @@ def build_engines(
             f"These engines were built with TensorRT-RTX, because {obstacle}. "
             "They were not run or checked, and unseen will not use them."
         )
+
+
+def _settings(
+    config: Path | None, given: Mapping[str, object]
+) -> tuple["InferenceSettings", Path | None]:
+    """The options, over the home's settings, over the board's; and the home's bundle."""
+    from unseen.config.reading import ConfigFile
+    from unseen.device.profiles import profile_for
+    from unseen.inference.plan import InferenceSettings
+
+    home = ConfigFile(config).config if config else None
+    usual = home.inference() if home else profile_for("auto").fill(InferenceSettings())
+    keys = usual.model_dump() | {key: value for key, value in given.items() if value is not None}
+    try:
+        return InferenceSettings.model_validate(keys), home.bundle if home else None
+    except ValidationError as error:
+        raise UnseenError(first_problem(error)) from None

@@ -1,6 +1,7 @@
 """TensorRT's Python module, which reports failure with None or False and a line in its log."""
 
 from collections import deque
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
@@ -38,8 +39,9 @@ class TensorRT:
         """Kept for good, as it must outlive its engines."""
         with the_gpu().turn():
             if self._runtime is None:
-                self._runtime = self.module.Runtime(self.logger)
-            return self._runtime
+                with suppress(TypeError):  # how the bindings report a constructor that failed
+                    self._runtime = self.module.Runtime(self.logger)
+            return self.checked(self._runtime, "start")
 
 
 @cache

@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 
 from unseen import UnseenError
 from unseen.cli.build_engines import build_engines
+from unseen.config.reading import ConfigFile
+from unseen.inference.backends import prepare
 from unseen.inference.bundle import WEIGHTS, Bundle
 from unseen.inference.plan import VARIANTS
 from unseen.inference.runner import GpuError
@@ -37,6 +39,18 @@ def test_every_shipped_graph_builds(command, precision, tmp_path):
     assert {path.name.split("-")[0] for path in engines} == set(WEIGHTS)
     assert all(path.stat().st_size > 10e6 for path in engines)
     assert "Building" not in command(*arguments).stderr
+
+
+def test_the_command_builds_what_the_home_would_run(unseen, gpu_in_children, tmp_path):
+    """On the fake, so that the engines are checked and used."""
+    gpu_in_children()
+    config = tmp_path / "home.yaml"
+    config.write_text("cameras: {hall: 0}\ndevice: orin-nano-4gb\nengine_cache: engines\n")
+    done = unseen("build-engines", "--config", config)
+    assert done.stderr.count("differs from the CPU's by") == len(WEIGHTS), done.stderr
+    plan = prepare(ConfigFile(config).config.inference(), Bundle(), pytest.fail)
+    assert done.stdout.splitlines() == [str(engine.path) for engine in plan.engines.values()]
+    assert plan.engines["segmenter"].path.parent == tmp_path / "engines"
 
 
 def test_the_command_refuses_what_it_cannot_do(command, monkeypatch, tmp_path):

@@ -36,6 +36,21 @@ print(sandbox.lock(), attempts(), earlier.submit(attempts).result())
     assert not (tmp_path / "leak").exists()
 
 
+@pytest.mark.parametrize(("calls", "has_them"), [("ALLOWED_CALLS", False), ("GPU_CALLS", True)])
+def test_only_a_gpu_worker_keeps_ioctl_and_poll(calls, has_them):
+    script = f"""
+import fcntl, select, termios
+pipe, _ = os.pipe()
+(waiting := select.poll()).register(pipe)
+print(sandbox.lock(sandbox.{calls}))
+for call in (lambda: fcntl.ioctl(pipe, termios.FIONREAD, b"    "), lambda: waiting.poll(0)):
+    try: print(call() is not None)
+    except PermissionError: print(False)
+"""
+    assert run(script).split() == ["seccomp", str(has_them), str(has_them)]
+    assert set(sandbox.GPU_CALLS) ^ set(sandbox.ALLOWED_CALLS) == {"ioctl", "poll", "ppoll"}
+
+
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
