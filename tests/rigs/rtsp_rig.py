@@ -78,7 +78,7 @@ class RtspServer:
     def start(self):
         """After a cut, each path plays again from its start."""
         self._process = subprocess.Popen(self._command, cwd=self._command[1].parent)
-        while not self._connections(psutil.CONN_LISTEN):
+        while not self._sockets(psutil.CONN_LISTEN):
             assert self._process.poll() is None, "MediaMTX did not start"
             time.sleep(0.02)
 
@@ -95,24 +95,35 @@ class RtspServer:
 
     def play(self, path, clip, loop=True, wait=False):
         """Publishes a video file, or BGR images; `wait` holds the first frame until `go()`."""
+        frames = [_as_frame(image) for image in _images(clip)]
+        return self._publish(path, lambda publisher: publisher.encoded(frames, loop), wait)
+
+    def relay(self, path, clip):
+        """Publishes a file's own packets in a loop. The file must have no B-frames."""
+        return self._publish(path, lambda publisher: publisher.copied(clip), False)
+
+    def _publish(self, path, packets, wait):
         if path in self._publishers:
             self._publishers[path].stop()
         address = f"{self._scheme}://127.0.0.1:{self.port}/{path}"
-        self._publishers[path] = publisher = Publisher(address, clip, loop, wait)
+        self._publishers[path] = publisher = Publisher(address, packets, wait)
         assert publisher.is_live.wait(60), "the clip could not be published"
         return publisher
 
-    def _connections(self, status):
+    def viewers(self):
+        """How many connections are open, apart from the publishers'."""
+        return self._sockets(psutil.CONN_ESTABLISHED) - len(self._publishers)
+
+    def _sockets(self, status):
         found = psutil.Process(self._process.pid).net_connections("tcp")
-        return [connection for connection in found if connection.status == status]
+        return sum(connection.status == status for connection in found)
 
 
 class Publisher:
-    """A camera: it encodes what it sees, and reconnects to the server."""
+    """A camera's end: it sends in real time, and reconnects to the server."""
 
-    def __init__(self, address, clip, loop, wait):
-        self._address, self._loop = address, loop
-        self._frames = [_as_frame(image) for image in _images(clip)]
+    def __init__(self, address, packets, wait):
+        self._address, self._packets = address, packets
         self.is_live, self.has_played = threading.Event(), threading.Event()
         self._going, self._muted, self._stopped = (threading.Event() for _ in range(3))
         if not wait:
@@ -131,33 +142,43 @@ class Publisher:
         self._stopped.set()
         self._thread.join()
 
+    def encoded(self, frames, loop):
+        coding = {"preset": "ultrafast", "tune": "zerolatency", "g": "5", "threads": "1"}
+        stream = self._output.add_stream("libx264", RATE, options=coding)
+        stream.width, stream.height = frames[0].width, frames[0].height
+        for index, frame in enumerate(self._scenes(frames, loop)):
+            frame.pts, frame.time_base = index, Fraction(1, RATE)
+            yield stream.encode(frame), 1 / RATE
+
+    def copied(self, clip):
+        with av.open(clip) as container:
+            source = container.streams.video[0]
+            stream = self._output.add_stream_from_template(source)
+            data = [bytes(packet) for packet in container.demux(source) if packet.size]
+            step = 1 / source.average_rate
+        for index, packet in enumerate(map(av.Packet, cycle(data))):
+            packet.stream, packet.time_base, packet.pts, packet.dts = stream, step, index, index
+            yield [packet], float(step)
+
     def _run(self):
-        while not self._stopped.is_set():
-            with suppress(av.FFmpegError):
-                self._publish()
-            self._stopped.wait(0.1)
-
-    def _publish(self):
         options = {"rtsp_transport": "tcp", "tls_verify": "0"}
-        with av.open(self._address, "w", format="rtsp", options=options) as output:
-            coding = {"preset": "ultrafast", "tune": "zerolatency", "g": "5", "threads": "1"}
-            stream = output.add_stream("libx264", RATE, options=coding)
-            stream.width, stream.height = self._frames[0].width, self._frames[0].height
-            for index, frame in enumerate(self._scenes()):
-                due = time.monotonic() + 1 / RATE
-                if not self._muted.is_set():
-                    frame.pts, frame.time_base = index, Fraction(1, RATE)
-                    output.mux(stream.encode(frame))
-                    self.is_live.set()
-                if self._stopped.wait(due - time.monotonic()):
-                    return
+        while not self._stopped.wait(0.1):
+            with suppress(av.FFmpegError), av.open(self._address, "w", "rtsp", options) as output:
+                self._output, due = output, time.monotonic()
+                for packets, seconds in self._packets(self):
+                    if not self._muted.is_set():
+                        output.mux(packets)
+                        self.is_live.set()
+                    due = max(due + seconds, time.monotonic())
+                    if self._stopped.wait(due - time.monotonic()):
+                        break
 
-    def _scenes(self):
+    def _scenes(self, frames, loop):
         while not self._going.is_set():
-            yield self._frames[0]
-        yield from self._frames
+            yield frames[0]
+        yield from frames
         self.has_played.set()
-        yield from cycle(self._frames) if self._loop else repeat(self._frames[-1])
+        yield from cycle(frames) if loop else repeat(frames[-1])
 
 
 def _images(clip):

@@ -73,7 +73,7 @@ class Camera(Section):
     @model_validator(mode="before")
     @classmethod
     def _source_alone(cls, given: object) -> object:
-        return {"source": given} if isinstance(given, str | int) else given
+        return {"source": given} if isinstance(given, str | int | Path) else given
 
     @field_validator("source", mode="before")
     @classmethod

@@ -29,6 +29,7 @@ class Connection:
     ) -> None:
         self._camera, self._segmenter = camera, segmenter
         self._reporter, self._stop = reporter, stop
+        self._leash = Leash(stop)
         self._backlog = Backlog(segmenter.size)
         self._microphone = Microphone(camera.sound, self._backlog.put) if camera.sound else None
 
@@ -37,7 +38,7 @@ class Connection:
         with ThreadPoolExecutor(1, "events") as thread:
             finding = thread.submit(self._find_events)
             try:
-                with closing(pictures(self._camera, Leash(self._stop))) as source:
+                with closing(pictures(self._camera, self._leash)) as source:
                     for picture in source:
                         if finding.done():
                             break
@@ -66,6 +67,7 @@ class Connection:
                 self._report(finder.see(item))
             else:
                 self._report(finder.wait(time.monotonic()) if item is None else finder.hear(item))
+            self._leash.is_alert = finder.is_alert
             self._report_state(finder, covering)
 
     def _report(self, events: list[Event]) -> None:

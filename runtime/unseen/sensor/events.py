@@ -84,6 +84,11 @@ class EventFinder:
         return self._event is not None
 
     @property
+    def is_alert(self) -> bool:
+        """Whether pictures are wanted often."""
+        return self._event is not None or self._spell is not None
+
+    @property
     def due(self) -> float:
         """When `wait` next has something to do."""
         return min(self._spell_end(), self._last_look(), self._event_end())
@@ -141,7 +146,7 @@ class EventFinder:
             if now - self._last_miss > _MISSES_FORGOTTEN:
                 self._misses = 0
         differing = self._detector.differing(view.picture.grid, self._spell.earlier.picture.grid)
-        self._spell.add(view, motion, cells & differing)
+        self._spell.add(view, motion, cells, differing)
         if self._event:
             self._event.after = None
 
@@ -153,7 +158,8 @@ class EventFinder:
             self._event.extend(spell)
         elif self._event is None:
             self._misses, self._last_miss = self._misses + 1, spell.last
-            if self._misses > 2:  # not at once: it may be someone's shadow, ahead of them
+            # Not at once in a new place: it may be someone's shadow, ahead of them.
+            if self._misses > 2 or self._detector.expects(spell.moved, spell.last):
                 self._detector.get_used_to(spell.strength, spell.best.people, spell.last)
         if self._event:
             self._event.trail |= spell.moved

@@ -1,6 +1,7 @@
 """Tells when a sound is loud. Only its level is used, and no sample is kept."""
 
 import math
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +15,7 @@ _BLOCK_SECONDS = 0.05
 _ABOVE_USUAL = 10.0  # decibels; so that a vacuum cleaner is one event at most
 _USUAL_SECONDS = 5.0
 _SILENT_SECONDS = _RETRY_SECONDS = 10.0
+_PORTAUDIO = threading.RLock()  # it cannot open or close two streams at once
 
 
 class Loudness:
@@ -41,10 +43,19 @@ class Microphone:
 
     def keep_open(self, now: float) -> None:
         """Opens it, and opens it again if it has failed or gone silent."""
-        if now < self._retry_at:
-            return
-        self.close()
-        self._retry_at = now + _RETRY_SECONDS
+        if now >= self._retry_at:
+            self._retry_at = now + _RETRY_SECONDS
+            with _PORTAUDIO:
+                self.close()
+                self._open()
+
+    def close(self) -> None:
+        stream, self._stream = self._stream, None
+        if stream is not None:
+            with _PORTAUDIO:
+                stream.close()
+
+    def _open(self) -> None:
         try:
             import sounddevice
         except OSError:
@@ -61,11 +72,6 @@ class Microphone:
             self.problem = ""
         except (sounddevice.PortAudioError, ValueError):
             self.problem = "no sound: cannot open the microphone; see `python -m sounddevice`"
-
-    def close(self) -> None:
-        stream, self._stream = self._stream, None
-        if stream is not None:
-            stream.close()
 
     def _measure(self, samples: NDArray[np.float32], *_: object) -> None:
         now = time.monotonic()

@@ -13,8 +13,8 @@ from unseen.sensor.picture import GRID_HEIGHT, GRID_WIDTH, Grid, Mask, Picture, 
 _THRESHOLDS = {"low": (16, 12), "medium": (10, 4), "high": (6, 3)}
 _SLOWEST = 1.0  # seconds over which a slow movement adds up
 _RELIT_SHARE = 0.5
-_LONGEST_RELIGHTING = 3.0  # seconds; light that changes for longer must not blind the camera
 _NEIGHBOURHOOD = (7, 7)
+_ABOVE_NOISE = 5.0  # times the middle change of all cells, which grows in the dark
 _RESTLESS_MARGIN = 2.0
 _RESTLESS_HALF_LIFE = 60.0  # seconds
 
@@ -23,49 +23,57 @@ Strength = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class Motion:
+    changed: Mask
     cells: Mask
+    """Those of the changed cells that light does not explain."""
     strength: Strength
     unusual: Mask
     """The cells that changed more than a curtain or a fan there is known to."""
+    is_relit: bool
+    """Most of the picture changed, so some of the cells may be the light's doing."""
 
 
 class MotionDetector:
     def __init__(self, sensitivity: Sensitivity) -> None:
         self.step, self.fewest_cells = _THRESHOLDS[sensitivity]
         self._reference: Picture | None = None
-        self._last_steady = 0.0
         self._restless: Strength = np.zeros((GRID_HEIGHT, GRID_WIDTH), np.float32)
         self._learnt = 0.0
 
     def compare(self, picture: Picture) -> Motion | None:
         reference = self._reference
         if reference is None or reference.size != picture.size:
-            self._reference, self._last_steady = picture, picture.at
+            self._reference = picture
             return None
         changed = self.differing(picture.grid, reference.grid)
         count = np.count_nonzero(changed)
         if count >= self.fewest_cells or picture.at - reference.at >= _SLOWEST:
             self._reference = picture
-        if count < self.fewest_cells or count < _RELIT_SHARE * np.count_nonzero(~picture.hidden):
-            self._last_steady = picture.at
-        elif picture.at - self._last_steady < _LONGEST_RELIGHTING:
-            return None
         if count < self.fewest_cells:
             return None
-        strength = _unexplained_by_light(picture.grid, reference.grid) * changed
-        cells = strength > 0.7 * self.step
+        strength = _unexplained_by_light(picture.grid, reference.grid)
+        noise = float(np.median(strength[~picture.hidden]))
+        strength *= changed
+        is_relit = bool(count > _RELIT_SHARE * np.count_nonzero(~picture.hidden))
+        cells = strength > max((1.5 if is_relit else 0.7) * self.step, _ABOVE_NOISE * noise)
         if np.count_nonzero(cells) < self.fewest_cells:
             return None
-        return Motion(cells, strength, cells & (strength > self._restless_at(picture.at)))
+        unusual = cells & (strength > self._restless_at(picture.at))
+        return Motion(changed, cells, strength, unusual, is_relit)
 
     def differing(self, grid: Grid, other: Grid) -> Mask:
         return np.asarray(cv2.absdiff(grid, other)) > self.step
 
+    def expects(self, cells: Mask, now: float) -> bool:
+        """Whether most of these cells are known to be restless."""
+        return bool(np.median(self._restless_at(now)[cells]) > self.step)
+
     def get_used_to(self, strength: Strength, people: Mask, now: float) -> None:
         """Expect such motion for a while, except where someone is."""
-        nearby = np.asarray(cv2.dilate(strength, np.ones((3, 3), np.uint8)), np.float32)
-        self._restless = np.maximum(self._restless_at(now), _RESTLESS_MARGIN * nearby)
-        self._restless[~grown(~people, 2)] = 0
+        nearby = np.asarray(cv2.dilate(strength, np.ones((5, 5), np.uint8)), np.float32)
+        kept = np.where(nearby > 0, self._restless, self._restless_at(now))
+        self._restless = np.maximum(kept, _RESTLESS_MARGIN * nearby)
+        self._restless[~grown(~people, 1)] = 0
         self._learnt = now
 
     def _restless_at(self, now: float) -> Strength:

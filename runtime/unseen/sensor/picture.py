@@ -67,8 +67,7 @@ def _grid(frame: av.VideoFrame, turns: int) -> Grid:
     plane = frame.planes[0]
     rows = np.frombuffer(plane, np.uint8).reshape(plane.height, -1)  # type: ignore[call-overload]
     luma = rows[:, : plane.width]
-    sampled = cv2.resize(luma, points, interpolation=cv2.INTER_LINEAR)
-    grid = np.asarray(cv2.resize(sampled, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+    grid = stretch(np.asarray(cv2.resize(luma, points), np.uint8), width, height)
     return np.ascontiguousarray(np.rot90(grid, turns)) if turns else grid
 
 

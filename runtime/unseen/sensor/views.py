@@ -18,7 +18,7 @@ from unseen.sensor.resize import resize_ids
 Look = Callable[[Picture], LabelMap]
 
 _EDGE = ~np.pad(np.ones((GRID_HEIGHT - 2, GRID_WIDTH - 2), bool), 1)
-_WELL_INSIDE = 0.4  # cells on the edge, over the root of the body's area: feet may touch it
+_WELL_INSIDE = 0.65  # cells on the edge, over the root of the body's area; head and feet may touch
 _FEWEST_ON_BODY = 2  # cells
 
 
@@ -77,39 +77,52 @@ class Spell:
         self.started = self.last = started
         self.strength = np.zeros((GRID_HEIGHT, GRID_WIDTH), np.float32)
         self.moved: Mask = np.zeros((GRID_HEIGHT, GRID_WIDTH), bool)
-        self._steps: list[Mask] = []
-        self._best_score = -1.0
+        self._steps: list[Motion] = []
+        self._best_score, self._differing = -1.0, np.zeros_like(self.moved)
 
-    def add(self, view: View, motion: Motion, arrived: Mask) -> None:
-        """`arrived` is where something is that was not there before, unlike where it has been."""
+    def add(self, view: View, motion: Motion, counted: Mask, differing: Mask) -> None:
+        """Of the motion, `counted` may choose the picture. `differing` is from the earlier one."""
         self.last = view.picture.at
-        self._steps.append(motion.cells)
+        if not motion.is_relit:
+            self._steps.append(motion)
         self.moved |= motion.cells
         np.maximum(self.strength, motion.strength, out=self.strength)
+        arrived = counted & differing  # where something is now, not where it has been
         score = arrived.sum() / (1 + (arrived & _EDGE).sum())
         if score >= self._best_score:
-            self.best, self._best_score = view, score
+            self.best, self._best_score, self._differing = view, score, differing
 
     def is_someones(self) -> bool:
         return self._someone_shifted() or self._someone_stirred()
 
     def _someone_shifted(self) -> bool:
-        """An outline came, went or changed, and the picture moved there."""
-        if None in (self.earlier.someone, self.best.someone):
-            return False
+        """An outline came, went or changed, and not because the segmenter wavered."""
         before, now = self.earlier.bodies_at(self.moved), self.best.bodies_at(self.moved)
-        shift = before ^ now
-        is_large = shift.sum() > 0.5 * (before | now).sum()
-        return bool(is_large and (shift & self.moved).sum() > 0.3 * shift.sum())
+        shift, around = before ^ now, _around(before | now) & ~self.best.picture.hidden
+        if shift.sum() <= 0.5 * (before | now).sum() or not around.any():
+            return False
+        # Someone whom a lamp brings out of the dark has not come in.
+        light = [np.median(view.picture.grid[around]) + 1 for view in (self.earlier, self.best)]
+        changed = self._differing & self.moved
+        is_there = _share(changed, shift) > max(0.3, _share(changed, around))
+        return bool(is_there and max(light) < 2 * min(light))
 
     def _someone_stirred(self) -> bool:
-        """More moved within a body than around it, as it would with a curtain behind them."""
+        """A body moved, and what is around it did not: that would be a curtain or a lamp."""
         body = self.best.bodies_at(self.moved)
-        core = ~grown(~body, 1)
-        around = grown(body, 4) & ~grown(body, 1)
+        core, around = ~grown(~body, 1), _around(body)
         stirs = sum(
-            (step & core).sum() >= _FEWEST_ON_BODY
-            and (step & core).sum() * around.sum() >= (step & around).sum() * core.sum()
+            (step.cells & core).sum() >= _FEWEST_ON_BODY
+            and _share(step.cells, core) >= 2 * _share(step.cells, around)
+            and _share(step.changed, around) < 0.5
             for step in self._steps
         )
         return bool(stirs >= 2)  # a lamp or a key frame changes the picture once
+
+
+def _share(cells: Mask, of: Mask) -> float:
+    return float(cells[of].mean()) if of.any() else 0.0
+
+
+def _around(body: Mask) -> Mask:
+    return grown(body, 4) & ~grown(body, 1)

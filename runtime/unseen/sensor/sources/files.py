@@ -20,7 +20,7 @@ _LONGEST_FRAME = 10.0  # seconds; a longer step is a break in the time stamps
 def file_frames(path: Path, camera: Camera, leash: Leash) -> Frames:
     with open_video(path) as (container, stream):
         packets = (packet for packet in demux(container) if packet.stream is stream)
-        frames = sampled(_paced(packets, leash), decoder_for(stream, camera, leash))
+        frames = sampled(_paced(packets, leash), decoder_for(stream, camera, leash), leash)
         first = next(frames, None)
         if first is None:
             raise no_frames(path)

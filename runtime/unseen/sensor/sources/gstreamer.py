@@ -7,6 +7,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
+from collections import deque
 from contextlib import suppress
 
 import av
@@ -17,7 +19,7 @@ from unseen.sensor.sources.leash import Leash
 
 WIDTH, HEIGHT = 512, 384
 _FRAME_BYTES = WIDTH * HEIGHT * 3 // 2
-_PIPE_BYTES = 1 << 20  # so that the child can finish a frame while nobody reads
+_POLL_SECONDS = 0.1
 # The kernel ends the child if the sensor is killed.
 _COMMAND = ("setpriv", "--pdeathsig", "KILL", "gst-launch-1.0", "-q", "--no-fault")
 
@@ -28,12 +30,8 @@ class Pipeline:
     def __init__(self, elements: str, leash: Leash) -> None:
         if sys.platform != "linux" or not shutil.which("gst-launch-1.0"):
             raise UnseenError("gst-launch-1.0 not found; install gstreamer1.0-tools")
-        import fcntl
-
         # NVIDIA's elements print to standard output, so frames need a pipe of their own.
-        self._frames, sink = os.pipe()
-        with suppress(OSError):
-            fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        frames, sink = os.pipe()
         ending = f"video/x-raw,format=I420,width={WIDTH},height={HEIGHT} ! fdsink sync=false"
         try:
             self._process = subprocess.Popen(
@@ -41,82 +39,72 @@ class Pipeline:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                bufsize=0,
                 pass_fds=[sink],
                 env=os.environ | {"LC_ALL": "C"},
                 restore_signals=False,  # a refused write to a file must fail, not kill
             )
         except OSError:
-            os.close(self._frames)
+            os.close(frames)
             raise
         finally:
             os.close(sink)
         assert self._process.stdin and self._process.stderr
-        self._input, self._errors = self._process.stdin, self._process.stderr
+        self._input, self._leash = self._process.stdin, leash
         os.set_blocking(self._input.fileno(), False)
-        self._leash = leash
-        self._partial = bytearray()
-        self._newest: bytes | None = None
-        self._said = b""
-        self._has_ended = False
+        self._newest: deque[bytes] = deque(maxlen=1)
+        self._said: deque[bytes] = deque(maxlen=20)
+        self._reader = threading.Thread(target=self._read, args=[frames], daemon=True)
+        self._listener = threading.Thread(
+            target=self._said.extend, args=[self._process.stderr], daemon=True
+        )
+        self._reader.start()
+        self._listener.start()
 
     def feed(self, data: bytes) -> None:
         while data:
-            data = data[self._exchange(data, 0.1) :]
-            self._check_running()
+            self._check()
+            if select.select([], [self._input], [], _POLL_SECONDS)[1]:
+                with suppress(BrokenPipeError):  # the next check tells why
+                    data = data[os.write(self._input.fileno(), data) :]
 
     def finish(self) -> None:
         """Waits for the frames of all that it was fed."""
         self._input.close()
-        while not self._has_ended:
-            self._exchange(b"", 0.1)
+        while self._reader.is_alive():
+            self._leash.check()
+            self._reader.join(_POLL_SECONDS)
 
-    def newest(self, seconds: float = 0) -> av.VideoFrame | None:
-        """The last frame not yet taken, waiting that long for more output."""
-        if not self._input.closed:
-            self._exchange(b"", seconds)
-            self._check_running()
-        data, self._newest = self._newest, None
-        if data is None:
+    def newest(self) -> av.VideoFrame | None:
+        """The last frame, unless it has been taken."""
+        if not self._newest:
+            self._check()
             return None
-        planes = np.frombuffer(data, np.uint8).reshape(-1, WIDTH)
+        planes = np.frombuffer(self._newest.pop(), np.uint8).reshape(-1, WIDTH)
         return av.VideoFrame.from_ndarray(planes, "yuv420p")
 
     def close(self) -> None:
         # Asked first, so that it hands a CSI camera back to NVIDIA's daemon.
         self._process.send_signal(signal.SIGINT)
-        os.close(self._frames)
+        self._input.close()
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.5)
+            self._process.wait(1)
         self._process.kill()
+        self._reader.join()
+        self._listener.join()
         with self._process:
-            pass
+            self._newest.clear()
 
-    def _exchange(self, data: bytes, seconds: float) -> int:
-        """Reads what is ready, and returns how much of the data it could write."""
+    def _read(self, descriptor: int) -> None:
+        with open(descriptor, "rb") as frames:
+            while len(frame := frames.read(_FRAME_BYTES)) == _FRAME_BYTES:
+                self._newest.append(frame)
+
+    def _check(self) -> None:
         self._leash.check()
-        sources = [self._frames, self._errors.fileno()]
-        readable, writable, _ = select.select(sources, [self._input] if data else [], [], seconds)
-        if self._errors.fileno() in readable:
-            self._said = (self._said + self._errors.read(4096))[-4096:]
-        if self._frames in readable:
-            self._read_frames()
-        with suppress(BrokenPipeError):  # its output ends next
-            return (self._input.write(data) or 0) if writable else 0
-        return 0
-
-    def _read_frames(self) -> None:
-        data = os.read(self._frames, _PIPE_BYTES)
-        self._has_ended = not data
-        self._partial += data
-        if whole := len(self._partial) // _FRAME_BYTES * _FRAME_BYTES:
-            self._newest = bytes(self._partial[whole - _FRAME_BYTES : whole])
-            del self._partial[:whole]
-
-    def _check_running(self) -> None:
-        if not self._has_ended:
+        if self._process.poll() is None or (self._input.closed and not self._process.returncode):
             return
-        if missing := re.search(rb'no element "(\w+)"', self._said):
+        self._listener.join()
+        if missing := re.search(rb'no element "(\w+)"', b"".join(self._said)):
             raise UnseenError(
                 f"GStreamer has no {missing[1].decode()}; this needs a Jetson with "
                 "nvidia-l4t-gstreamer and gstreamer1.0-plugins-bad"

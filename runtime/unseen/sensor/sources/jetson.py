@@ -12,7 +12,7 @@ from unseen.errors import UnseenError
 from unseen.sensor.decoding import Shape
 from unseen.sensor.sources.gstreamer import HEIGHT, WIDTH, Pipeline
 from unseen.sensor.sources.leash import Leash
-from unseen.sensor.sources.sampling import INTERVAL, Batch, CpuDecoder, Decoder, Frames
+from unseen.sensor.sources.sampling import Batch, CpuDecoder, Decoder, Frames
 
 _CSI_WIDTH, _CSI_HEIGHT = 1920, 1080
 # For each codec: FFmpeg's filter that makes a bare stream of it, and GStreamer's elements.
@@ -27,13 +27,12 @@ def csi_frames(camera: Csi, leash: Leash) -> Frames:
     mode = f"video/x-raw(memory:NVMM),width={_CSI_WIDTH},height={_CSI_HEIGHT},framerate=15/1"
     elements = f"nvarguscamerasrc sensor-id={camera.sensor} ! {mode} ! nvvidconv"
     shape = _once_scaled(Shape(0, 1.0), _CSI_WIDTH, _CSI_HEIGHT)
-    due = 0.0
     with closing(Pipeline(elements, leash)) as pipeline:
         while True:
-            frame = pipeline.newest(0.1)
-            if frame and (now := time.monotonic()) >= due:
-                due = now + 0.95 * INTERVAL
-                yield now, frame, shape
+            time.sleep(leash.interval)
+            leash.check()
+            if frame := pipeline.newest():
+                yield time.monotonic(), frame, shape
 
 
 def decoder_for(stream: av.VideoStream, camera: Camera, leash: Leash) -> Decoder:

@@ -1,4 +1,4 @@
-"""Ends a wait for a camera when it is paused or has gone silent."""
+"""The hold on an open camera: how often a picture is wanted, and when to stop waiting for one."""
 
 import threading
 import time
@@ -8,6 +8,8 @@ import av.container.core
 
 from unseen.errors import UnseenError
 
+# Seconds between pictures: while something moves, and while nothing does.
+ALERT_INTERVAL, IDLE_INTERVAL = 0.2, 0.5
 STALL_SECONDS = 12.0
 _FIRST_PICTURE_SECONDS = 18.0  # a stream shows nothing until its next key frame
 
@@ -18,9 +20,15 @@ class Stopped(Exception):
 
 class Leash:
     def __init__(self, stop: threading.Event) -> None:
+        self.is_alert = True
         self._stop = stop
         self._deadline = time.monotonic() + _FIRST_PICTURE_SECONDS
         self._has_delivered = False
+
+    @property
+    def interval(self) -> float:
+        """A little short, or jitter would often cost a whole frame more."""
+        return 0.95 * (ALERT_INTERVAL if self.is_alert else IDLE_INTERVAL)
 
     def renew(self) -> None:
         self._deadline = time.monotonic() + STALL_SECONDS

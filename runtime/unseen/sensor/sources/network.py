@@ -4,6 +4,7 @@ import errno
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import av
@@ -48,8 +49,8 @@ def stream_frames(stream: Stream, camera: Camera, leash: Leash) -> Frames:
         if not container.streams.video:
             raise UnseenError(_NO_VIDEO)
         video = video_in(container, "the stream")
-        yield from sampled(_arriving(container, video, leash), decoder_for(video, camera, leash))
-    leash.check()
+        packets = _arriving(container, video, leash)
+        yield from sampled(packets, decoder_for(video, camera, leash), leash)
     raise UnseenError("the connection was closed")
 
 
@@ -100,11 +101,9 @@ def _reason(error: av.FFmpegError) -> str:
 def _arriving(
     container: InputContainer, video: av.VideoStream, leash: Leash
 ) -> Iterator[tuple[float, "av.Packet[Any]"]]:
-    try:
+    with suppress(av.FFmpegError):
         for packet in container.demux(video):
-            if leash.is_over():
-                return
+            leash.check()
             if packet.size:
                 yield time.monotonic(), packet
-    except av.FFmpegError:
-        return
+    leash.check()

@@ -11,7 +11,7 @@ from unseen.config.sources import Device
 from unseen.errors import UnseenError
 from unseen.sensor.decoding import Shape
 from unseen.sensor.sources.leash import Leash
-from unseen.sensor.sources.sampling import INTERVAL, Frames
+from unseen.sensor.sources.sampling import Frames
 
 
 def device_frames(device: Device, leash: Leash) -> Frames:
@@ -31,7 +31,7 @@ def device_frames(device: Device, leash: Leash) -> Frames:
             elif (now := time.monotonic()) >= due:  # only these frames are decoded
                 is_whole, image = capture.retrieve()
                 if is_whole:
-                    due = now + 0.95 * INTERVAL
+                    due = now + leash.interval
                     frame = av.VideoFrame.from_ndarray(np.asarray(image, np.uint8), "bgr24")
                     yield now, frame, Shape(0, 1.0)
     finally:

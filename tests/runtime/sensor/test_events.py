@@ -1,0 +1,178 @@
+"""The event finder with the real segmenter. What each clip shows is model-labelled."""
+
+import cv2
+import numpy as np
+import pytest
+
+from footage_rig import (
+    Replay,
+    frames_of,
+    held,
+    infrared,
+    lit,
+    noisy,
+    pool_of_light,
+    scene_of,
+    with_curtain,
+)
+from unseen.sample import SAMPLE_CLIP
+
+FALLS = "s1_fall_13 s1_fall_15 s2_fall_12 s2_fall_14 s3_fall_01 s3_fall_16 s3_fall_19 s3_fall_20"
+CHORES = "s1_adl_10 s2_adl_23 s3_adl_18 s3_adl_19 s3_adl_20"
+CORRIDOR = "intel_one-by-one-person-detection.mp4"
+WINDOW = (0.25, 0.1, 0.85, 0.42)  # the curtains in the bedroom clips
+
+
+@pytest.fixture(scope="module")
+def clips(data):
+    return data / "clips"
+
+
+@pytest.fixture(scope="module")
+def empty(clips):
+    return frames_of(clips / CORRIDOR, 1)[0]
+
+
+@pytest.fixture(scope="module")
+def visit(clips):
+    """Someone walks in, and after this stands still."""
+    return frames_of(clips / CORRIDOR, 5, 9)
+
+
+@pytest.fixture(scope="module")
+def fall(clips):
+    return frames_of(clips / "gmdcsa_s3_fall_19.mp4", 1, 5)
+
+
+@pytest.fixture(scope="module", params=["s3_adl_20", "s2_fall_14"], ids=["sitting", "asleep"])
+def someone_still(request, clips, segmenter):
+    """The picture, and where they are in it."""
+    (image,) = frames_of(clips / f"gmdcsa_{request.param}.mp4", 9)
+    person = segmenter.segment(image).mask("person")
+    assert person.any()
+    return image, cv2.resize(np.float32(person), image.shape[1::-1]) > 0.5
+
+
+def postures(event):
+    scene = scene_of(event)
+    return scene.start.posture, scene.end.posture
+
+
+def test_the_sample_is_one_fall(segmenter):
+    (event,) = Replay(segmenter).play_file(SAMPLE_CLIP).finish()
+    assert (postures(event), scene_of(event).end.on) == (("upright", "low"), "floor")
+    assert (event.cause, event.someone_before, event.someone_after) == ("motion", True, True)
+
+
+@pytest.mark.parametrize("name", FALLS.split() + CHORES.split())
+def test_a_fall_ends_low_and_a_chore_does_not(segmenter, clips, name):
+    (event,) = Replay(segmenter).play_file(clips / f"gmdcsa_{name}.mp4").finish()
+    assert postures(event) == ("upright", "low" if "fall" in name else "upright")
+
+
+@pytest.mark.parametrize(
+    ("name", "stays"),
+    [
+        ("ambianic_test2-cam-person1.mkv", False),
+        ("intel_asl_eat.mkv", True),
+        ("intel_face-demographics-walking.gif", True),
+        ("intel_people-detection.gif", False),
+    ],
+)
+def test_both_maps_show_the_subject(segmenter, clips, name, stays):
+    (event,) = Replay(segmenter).play_file(clips / name).finish()
+    assert (postures(event), event.someone_after) == (("upright", "upright"), stays)
+
+
+def test_people_who_come_and_go_one_by_one(segmenter, clips):
+    events = Replay(segmenter, quiet_gap="2s").play_file(clips / CORRIDOR).finish()
+    assert {postures(event) for event in events} == {("upright", "upright")}
+    for moment in (7, 19, 24, 44, 51, 68, 75, 85, 92, 118, 123, 135):  # each arrival and exit
+        assert any(event.started <= moment <= event.ended for event in events), moment
+    assert (events[0].someone_before, events[-1].someone_after) == (False, False)
+    for event in events:
+        assert not event.start.mask("person")[:, [0, -1]].any()
+
+
+def test_an_event_ends_with_its_gap_and_is_segmented_before(segmenter, empty, visit):
+    replay = Replay(segmenter).play(held(empty, 2) + visit + held(visit[-1], 4.4))
+    looks, end = len(replay.looks), replay.finder.due
+    assert replay.finder.is_active and not replay.events
+    (event,) = replay.finder.wait(end)
+    assert len(replay.looks) == looks
+    assert event.ended == end == pytest.approx(11, abs=0.5)
+    assert (event.someone_before, event.someone_after) == (False, True)
+
+
+@pytest.mark.parametrize("phase", [2.0, 2.2, 2.4])
+def test_one_second_is_enough(segmenter, empty, visit, phase):
+    footage = held(empty, phase) + held(visit[-1], 1) + held(empty, 6)
+    (event,) = Replay(segmenter).play(footage).events
+    assert postures(event) == ("upright", "upright")
+    assert (event.someone_before, event.someone_after) == (False, False)
+
+
+def test_a_long_event_goes_on_as_a_new_one(segmenter, visit):
+    pacing = visit[-9:] + visit[:-10:-1]
+    first, second = Replay(segmenter, longest_event="4s").play(pacing * 2).finish()
+    assert first.ended - first.started == pytest.approx(4)
+    assert second.started - first.ended < 1
+    assert first.someone_after and second.someone_before
+
+
+def test_light_is_no_event(segmenter, someone_still):
+    image, _ = someone_still
+    lamp = pool_of_light(image, 0.45, 0.45, 0.25)
+    night = infrared(image)
+    switched = [lit(image, gain) for gain in (0.4, 1.7, 0.06, 0.06 + lamp, 0.06, 0.6, 0.6 + lamp)]
+    footage = [shown for each in [image, *switched] for shown in held(each, 1)]
+    footage += [lit(image, gain) for gain in np.linspace(1, 0.1, 20)]
+    footage += [lit(night, gain) for gain in (1.6, 1.4, 1.2, 1.1)] + held(night, 2) + held(image, 2)
+    assert Replay(segmenter).play(footage).finish() == []
+
+
+def test_a_curtain_is_no_event_and_is_got_used_to(segmenter, someone_still):
+    image, person = someone_still
+    replay = Replay(segmenter).play(with_curtain(held(image, 120), WINDOW, person))
+    assert replay.finish() == []
+    assert sum(at > 30 for at, *_ in replay.looks) <= 12
+
+
+def test_a_curtain_neither_hides_a_fall_nor_keeps_it_open(segmenter, fall):
+    footage = held(fall[0], 20) + fall + held(fall[-1], 10)
+    (event,) = Replay(segmenter).play(with_curtain(footage, (0.55, 0.1, 0.85, 0.5))).events
+    assert postures(event) == ("upright", "low")
+    assert 19 < event.started < 23
+
+
+def test_changing_light_does_not_hide_a_fall(segmenter, fall):
+    footage = held(fall[0], 2) + fall + held(fall[-1], 2)
+    gains = np.random.default_rng(0).uniform(0.5, 1.1, len(footage))
+    (event,) = Replay(segmenter).play(map(lit, footage, gains)).finish()
+    assert postures(event) == ("upright", "low")
+
+
+def test_noise_and_a_new_resolution_are_no_event(segmenter, someone_still):
+    image, _ = someone_still
+    smaller = cv2.resize(image[:, 30:], (160, 120))
+    assert not Replay(segmenter).play(held(image, 5) + held(smaller, 5)).looks
+    assert not Replay(segmenter).play(noisy(held(lit(image, 0.3), 5), 14)).finish()
+
+
+def test_who_is_there_is_unknown_in_the_dark(segmenter, empty, visit):
+    (event,) = Replay(segmenter).play(held(empty, 1) + visit + held(empty * 0, 7)).events
+    assert (postures(event), event.someone_after) == (("upright", "upright"), None)
+
+
+def test_a_sound_needs_nobody_in_view(segmenter, empty):
+    replay = Replay(segmenter).hear().play(held(empty, 2))
+    assert not replay.finder.is_active  # there was no picture yet
+    (event,) = replay.hear().play(held(empty, 3)).hear().play(held(empty, 6)).events
+    assert (event.cause, postures(event), event.someone_before) == ("sound", (None, None), False)
+    assert event.ended - event.started == pytest.approx(8, abs=0.6)
+
+
+def test_a_fall_in_a_privacy_region_is_not_seen(segmenter, fall):
+    replay = Replay(segmenter, privacy_regions=[[0.05, 0, 0.7, 1]]).play(fall)
+    assert replay.finish() == []
+    assert not any(label_map.mask("person").any() for *_, label_map in replay.looks)

@@ -1,0 +1,80 @@
+"""The real sensor process, with files for cameras."""
+
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from sensor_rig import PATIENCE, Sensor
+from unseen import wire
+from unseen.sample import SAMPLE_CLIP
+from unseen.sensor.lockdown import sensor_abilities
+
+
+@pytest.fixture
+def short_fall(tmp_path, write_video, sample_frames):
+    standing, lying = sample_frames
+    return write_video(tmp_path / "fall.mp4", [standing] * 3 + [lying] * 3, preset="ultrafast")
+
+
+def test_eight_cameras_play_the_sample_in_real_time():
+    names = [f"room {number}" for number in range(8)]
+    began = time.time()
+    with Sensor(dict.fromkeys(names, SAMPLE_CLIP)) as sensor:
+        for name in names:
+            scene = sensor.scene(name)
+            assert (scene.start.posture, scene.end.posture) == ("upright", "low")
+            assert scene.end.on == "floor"
+            sensor.until(name, "ENDED")
+            (sighting,) = sensor.sightings(name)
+            started, ended = (t.ToNanoseconds() / 1e9 for t in (sighting.started, sighting.ended))
+            assert began < started < ended < time.time()
+            assert ended - began > 4.5
+            assert [state for state, _ in sensor.statuses(name)][:1] == ["CONNECTING"]
+
+
+def test_a_file_plays_again_when_resumed(short_fall):
+    cameras = dict.fromkeys(["paused", "ended"], short_fall)
+    with Sensor(cameras, paused=["paused"], ended=["ended"]) as sensor:
+        sensor.pause("no such camera")
+        for name in cameras:
+            sensor.until(name, name.upper())
+            assert set(sensor.statuses(name)) == {(name.upper(), "")}
+        for name in ("paused", "ended", "ended"):
+            sensor.pause(name, False)
+            assert sensor.scene(name).change == "went_low"
+            sensor.until(name, "ENDED")
+
+
+def test_rotation_and_bad_files(tmp_path, write_video, sample_frames):
+    standing, lying = (image.swapaxes(0, 1)[:, ::-1] for image in sample_frames)
+    turned = write_video(tmp_path / "a.mov", [standing] * 3 + [lying] * 3, rotation=90)
+    (tmp_path / "notes.txt").write_text("no video\n" * 100)
+    cameras = {"turned": turned, "text": tmp_path / "notes.txt", "usb": "/dev/no-such-camera"}
+    with Sensor(cameras) as sensor:
+        maps = sensor.sighting("turned").maps
+        assert (maps.end.width, maps.end.height) == (96, 72)
+        assert wire.scene_in(maps, sensor.labels).change == "went_low"
+        sensor.until("text", "OFFLINE", "not a video")
+        sensor.until("usb", "OFFLINE", "not found")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_it_cannot_write_or_dump_and_ends_with_the_hub():
+    with Sensor({"hall": SAMPLE_CLIP}) as sensor:
+        sensor.until("hall", "WATCHING")
+        sensor.send(probe=True)
+        abilities = sensor.next_reply("", lambda reply: reply.HasField("abilities")).abilities
+        assert abilities.cannot == ["write to a file"]
+        process = psutil.Process(sensor.process.pid)
+        assert process.rlimit(psutil.RLIMIT_FSIZE) == process.rlimit(psutil.RLIMIT_CORE) == (0, 0)
+        # The kernel gives the files of a process that cannot be dumped to root.
+        assert Path(f"/proc/{process.pid}/mem").stat().st_uid == 0
+        sensor.process.stdin.close()
+        assert sensor.process.wait(PATIENCE) == 0
+
+
+def test_the_probe_tells_when_files_can_be_written():
+    assert "write to a file" in sensor_abilities().can
