@@ -3,7 +3,10 @@
 import csv
 import io
 import os
+import re
 import stat
+import subprocess
+import sys
 import time
 
 import cv2
@@ -115,3 +118,16 @@ def test_the_commands_work_before_the_hub_has_ever_run(tmp_path, result_of, refu
     link = result_of("pair", "--config", rig.config)["link"]
     with rig, Client.pair(link) as client:
         assert client.status().cameras
+
+
+def test_the_python_client_in_the_docs_runs(hub, root, tmp_path):
+    hub.add_event()
+    page = (root / "docs" / "clients.md").read_text(encoding="utf-8")
+    (script,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    typed = f"{hub.link()}\nI slipped\nstop\n"
+    shown = subprocess.check_output(
+        [sys.executable, "-c", script], input=typed, text=True, cwd=tmp_path
+    )
+    assert shown.endswith("In the bedroom, the resident slipped.\n")
+    with Client.load(tmp_path / "pairing.json") as again:
+        assert again.status().cameras
