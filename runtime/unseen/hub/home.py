@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from google.protobuf.message import Message
@@ -54,6 +55,7 @@ class Home:
         rate, wrong = config.listen.calls_per_second, limits.WRONG_CODES_A_MINUTE
         self._calls = limits.Rate(rate, 2 * rate, f"{rate} calls a second")
         self._codes = limits.Rate(wrong / 60, wrong, f"{wrong} wrong codes a minute")
+        self._readers = asyncio.Semaphore(2)  # searches must leave threads for answers
         self._running: set[asyncio.Future[Message]] = set()
         self._methods: dict[str, Callable[[int, Any], Awaitable[Message]]] = {
             "Answer": lambda phone, r: dialogs.answer(phone, r.question_id, r.text),
@@ -61,7 +63,7 @@ class Home:
             "Finish": lambda _, r: dialogs.finish(r.event_id),
             "Correct": lambda _, r: dialogs.correct(r.event_id, r.text),
             "List": lambda _, r: self._list(r),
-            "Digest": lambda _, r: asyncio.to_thread(digest, self._diary, r, config.time_zone),
+            "Digest": lambda _, r: self._read(partial(digest, self._diary, r, config.time_zone)),
             "Delete": lambda _, r: self._delete(r),
             "Pause": lambda _, r: self._pause(r),
         }
@@ -102,10 +104,14 @@ class Home:
         self._codes.spend(caller.address, -1)
         return api.PairResponse(token=token, phone_id=phone)
 
-    async def _list(self, request: api.ListRequest) -> api.ListResponse:
+    async def _list(self, request: api.ListRequest) -> Message:
         if len(request.search) > limits.LONGEST_SEARCH:
             raise UnseenError(f"a search has {limits.LONGEST_SEARCH} characters at most")
-        return await asyncio.to_thread(self._diary.page, request)
+        return await self._read(partial(self._diary.page, request))
+
+    async def _read(self, query: Callable[[], Message]) -> Message:
+        async with self._readers:
+            return await asyncio.to_thread(query)
 
     async def _delete(self, request: api.DeleteRequest) -> api.DeleteResponse:
         if not (request.all or request.event_id):

@@ -14,6 +14,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from hub_rig import HubRig, eventually
 from unseen import Client, Refusal, UnseenError
+from unseen.hub import limits
 from unseen.hub.home import SERVICE
 from unseen.hub.phones import Phones
 from unseen.link import Link
@@ -124,6 +125,12 @@ def test_a_bad_body_is_refused_with_a_reason(hub, web, body, kind, status):
     reply = web.post("/unseen.v1.Home/Delete", content=body, headers=headers)
     assert (reply.status_code, bool(reply.json()["message"])) == (status, True)
     assert "Traceback" not in hub.log.read_text()
+
+
+def test_a_page_that_closes_gives_its_stream_back(hub, web):
+    for _ in range(limits.STREAMS_FOR_EACH_PHONE + 10):
+        with web.stream("GET", "/unseen.v1.Home/Watch", headers=bearer(hub)) as stream:
+            assert stream.status_code == 200
 
 
 def test_it_listens_on_loopback_with_tls_and_keeps_its_files_private(hub):
