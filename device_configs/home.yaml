@@ -1,5 +1,5 @@
 ## The config of a home. docs/config.md explains each key.
-## To use a line that starts with one #, delete the # and the space after it. Unless such a line
+## To use a line that starts with a single #, delete it and the space after it. Unless such a line
 ## says "such as", it shows the default. Then: sudo unseen doctor; sudo systemctl restart unseen
 
 cameras:
@@ -43,6 +43,33 @@ listen:
 # retention:
 #   age: 365d  # or forever
 #   size: 200MB
+
+## These three send something off the device, and are off if left out. See docs/smart-home.md.
+# mqtt:
+#   host: homeassistant.local  # such as
+#   port: 8883  # the default is 1883, or 8883 with TLS
+#   tls: true  # on by default only with ca or port 8883
+#   ca: broker-ca.pem  # such as; a private broker's authority
+#   username: unseen  # such as
+#   password: "in quotes"  # such as; or one of the next two
+#   # password_file: mqtt.password
+#   # password_env: MQTT_PASSWORD
+#   id: flat-2  # such as; tells two devices on one broker apart
+#   name: unseen
+#   discovery_prefix: homeassistant
+#   frigate_prefix: frigate
+#   answers: false  # true lets the broker's clients answer questions
+# nudge:
+#   ntfy: https://ntfy.example/your-topic  # such as; or the next
+#   # webhook: https://example.home.arpa/hook
+#   show_question: false
+#   username: unseen  # such as
+#   password: "in quotes"  # such as; or one of the next two
+#   # password_file: nudge.password
+#   # password_env: NUDGE_PASSWORD
+# metrics:
+#   host: 127.0.0.1
+#   port: 9464
 
 data_dir: /var/lib/unseen  # the diary; the service can write only here and in the cache
 # time_zone: Europe/Berlin  # such as; the system's if left out

@@ -50,7 +50,9 @@ def test_an_unknown_device_lists_the_known(configure, tmp_path):
 
 def test_the_cpu_build_passes_its_self_test_and_is_staged_for_a_system(build, program, tmp_path):
     assert "100% tests passed" in run("ctest", "--test-dir", build, "--output-on-failure", "-j2")
-    run("cmake", "--install", build, DESTDIR=tmp_path)
+    run("sh", "-c", 'umask 077; exec "$@"', "-", "cmake", "--install", build, DESTDIR=tmp_path)
+    private = run("find", tmp_path, "-mindepth", 1, "!", "-perm", "-o+r").split()
+    assert private == [str(tmp_path / "etc/unseen/home.yaml")]
     launcher = (tmp_path / "usr/local/bin/unseen").read_text()
     assert launcher.startswith("#!/usr/local/lib/unseen/bin/python")
     home = ConfigFile(config := tmp_path / "etc/unseen/home.yaml").config

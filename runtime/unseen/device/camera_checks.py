@@ -18,18 +18,19 @@ Statuses = Mapping[str, CameraStatus]
 
 _PATIENCE_SECONDS = 90  # the sensor gives up on a silent camera much sooner
 _UNKNOWN = (CameraStatus.STATE_UNSPECIFIED, CameraStatus.CONNECTING)
+_OPEN = (CameraStatus.WATCHING, CameraStatus.ACTIVE, CameraStatus.COVERED)
 _WORKING = (CameraStatus.WATCHING, CameraStatus.ACTIVE, CameraStatus.ENDED)
 
 
 def check_cameras(
-    cameras: Mapping[str, Camera], bundle: Bundle, paused: Collection[str], hub: Statuses | None
+    cameras: Mapping[str, Camera], bundle: Bundle, paused: Collection[str], hub: Statuses
 ) -> Iterator[Check]:
-    """`hub` is what a running hub reports. It holds the local devices, so its word stands."""
+    """`hub` is what any running hub reports. It holds the local devices, so its word stands."""
     to_open, statuses = {}, {}
     for name, camera in cameras.items():
         if name in paused:
             yield Check(f"camera {name}", "skip", "paused by its owner, so it was not opened")
-        elif hub and name in hub and _needs_the_hub(camera):
+        elif name in hub and _needs_the_hub(camera):
             statuses[name] = hub[name]
         else:
             try:
@@ -40,15 +41,15 @@ def check_cameras(
     for name, status in (statuses | seen).items():
         yield _camera(name, status, ", says the running hub" if name in statuses else "")
     sounds = {name: c.sound for name, c in cameras.items() if c.sound and name not in paused}
-    yield from (_microphone(name, hub[name]) for name in sounds if hub and name in hub)
+    held = {name: hub[name] for name in sounds if name in hub and hub[name].state in _OPEN}
     # Beside the sample clip, so that a camera's failure hides nothing of its microphone.
     stand_ins = {
         name: Camera.model_validate({"source": SAMPLE_CLIP, "sound": sound})
         for name, sound in sounds.items()
-        if not (hub and name in hub)
+        if name not in held
     }
     heard = _watch(stand_ins, bundle, lambda now: bool(now.detail) or now.state == now.ENDED)
-    yield from (_microphone(name, status) for name, status in heard.items())
+    yield from (_microphone(name, status) for name, status in (held | heard).items())
 
 
 def _needs_the_hub(camera: Camera) -> bool:
@@ -92,8 +93,11 @@ def _camera(name: str, status: CameraStatus, source: str) -> Check:
 
 def _microphone(name: str, status: CameraStatus) -> Check:
     name = f"microphone {name}"
-    if status.state not in _WORKING:
-        return Check(name, "skip", "it is opened only while the camera works")
+    if status.state == CameraStatus.COVERED:
+        return Check(name, "skip", "the hub holds it, and reports on it once the camera can see")
+    if status.state == CameraStatus.OFFLINE:
+        detail = f"opening it stopped the sample clip ({status.detail})"
+        return Check(name, "fail", detail, "see whether `python -m sounddevice` hangs")
     if status.detail:
         return Check.failed(name, status.detail, "check the camera's `sound` in the config")
     return Check(name, "ok", "it opens")

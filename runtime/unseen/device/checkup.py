@@ -72,7 +72,7 @@ def _home(path: Path, home: Config, bundle: Bundle, ask_hub: AskHub) -> Iterator
         yield Check("cameras", "skip", "only the diary tells which are paused, so none was opened")
         return
     yield Check("diary", "ok", f"{home.data_dir} can be written")
-    states = None
+    states = {}
     if sys.platform == "linux" and hub_in(home.data_dir):
         try:
             status = ask_hub(path)

@@ -17,8 +17,12 @@ from unseen.qbot.sandbox import GPU_CALLS
 @pytest.fixture
 def uncommented(root, tmp_path):
     text = (root / "device_configs" / "home.yaml").read_text(encoding="utf-8")
-    (path := tmp_path / "home.yaml").write_text(re.sub(r"(?m)^( *)# ", r"\1", text))
+    (path := tmp_path / "home.yaml").write_text(without_comment_signs(text))
     return path
+
+
+def without_comment_signs(text):
+    return re.sub(r"(?m)^( *)# ", r"\1", text)
 
 
 def model_keys(kind):
@@ -39,7 +43,9 @@ def written_keys(section):
 
 
 def test_the_annotated_config_names_every_key(uncommented):
-    assert set(written_keys(yaml.safe_load(uncommented.read_text()))) == set(model_keys(Config))
+    # A key that excludes its neighbour is commented out twice.
+    every_line = yaml.safe_load(without_comment_signs(uncommented.read_text()))
+    assert set(written_keys(every_line)) == set(model_keys(Config))
 
 
 def test_the_annotated_config_shows_the_real_defaults(root, uncommented):

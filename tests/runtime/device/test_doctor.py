@@ -21,6 +21,13 @@ from unseen.inference.bundle import DEFAULT_BUNDLE, Bundle
 from unseen.sample import SAMPLE_CLIP
 from unseen.v1.home_pb2 import CameraStatus
 
+FAKE_SOUNDDEVICE = """
+from unittest.mock import Mock
+PortAudioError = KeyError
+InputStream = lambda *_, **__: Mock()
+query_devices = lambda name, _: {"USB": {"default_samplerate": 16000}}[name]
+"""
+
 
 @pytest.fixture
 def config(tmp_path):
@@ -71,7 +78,7 @@ def test_each_camera_is_tried_and_each_failure_has_a_fix(
             "hall": server.url("hall"),
             "porch": server.url("hall", "hunter2"),
             "bedroom": {"source": "/dev/video-paused", "sound": "on"},
-            "attic": {"source": "/dev/video-unplugged", "sound": {"device": "no such thing"}},
+            "attic": "/dev/video-unplugged",
             "shed": "missing.mp4",
         }
         path = config(cameras=cameras, data_dir="data", device="orin-nx")
@@ -85,8 +92,7 @@ def test_each_camera_is_tried_and_each_failure_has_a_fix(
     )
     assert "wrong password" in checks["camera porch"]["detail"]
     assert checks["camera attic"]["fix"] == "plug the camera in"
-    assert [name for name in checks if "microphone" in name] == ["microphone attic"]
-    assert checks["microphone attic"]["status"] == "fail"
+    assert "microphone bedroom" not in checks
     assert all(check["fix"] for check in checks.values() if check["status"] == "fail")
     assert not any(word in done.stdout + done.stderr for word in ("hunter2", "p@ss"))
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
@@ -96,7 +102,6 @@ def test_each_camera_is_tried_and_each_failure_has_a_fix(
 
 def test_a_running_hub_speaks_for_the_cameras_that_it_holds(unseen, tmp_path):
     # Its sensor is a fake, for which even this device works.
-    (tmp_path / "fake.mp4").touch()
     with HubRig(tmp_path) as hub:
         settings = json.loads(hub.config.read_text())
         settings["cameras"] = {"kitchen": "/dev/video-held"}
@@ -116,6 +121,18 @@ def test_a_running_hub_speaks_for_its_microphones():
     }
     found = [(check.name, check.fix) for check in check_cameras(cameras, Bundle(), (), hub)]
     assert found[2:] == [("microphone a", None), ("microphone b", "plug it in")]
+
+
+def test_microphones_that_no_hub_holds_are_tried(in_children):
+    in_children("sounddevice", FAKE_SOUNDDEVICE)
+    cameras = {
+        name: Camera.model_validate({"source": "csi://0", "sound": {"device": name}})
+        for name in ("USB", "gone")
+    }
+    hub = dict.fromkeys(cameras, CameraStatus(state=CameraStatus.OFFLINE))
+    *_, usb, gone = check_cameras(cameras, Bundle(), (), hub)
+    assert (usb.name, usb.status, gone.status) == ("microphone USB", "ok", "fail")
+    assert "cannot open the microphone" in gone.detail
 
 
 def test_a_mistake_in_the_config_is_a_failed_check(config):
