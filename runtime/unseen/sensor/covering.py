@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from unseen.sensor.picture import Picture, grown
+from unseen.sensor.picture import Mask, Picture, grown
 
 # Grey levels between neighbouring cells. They are far apart so that dusk does not flap.
 _BLANK_BELOW, _CLEAR_FROM = 2, 4
@@ -13,9 +13,19 @@ _INTERVAL = 2.0
 
 
 def is_blank(picture: Picture, below: int = _BLANK_BELOW) -> bool:
-    detail = cv2.absdiff(picture.grid, cv2.blur(picture.grid, (3, 3)))
-    shown = detail[~grown(picture.hidden, 1)] if picture.hidden.any() else detail
-    return bool(np.count_nonzero(shown >= below) <= _DETAILED_SHARE * shown.size)
+    shown = _detailed(picture, below)[~grown(picture.hidden, 1)]
+    return bool(np.count_nonzero(shown) <= _DETAILED_SHARE * shown.size)
+
+
+def unreadable(picture: Picture) -> Mask:
+    """The cells that show nothing: privacy regions, and most of a blank picture."""
+    if is_blank(picture):
+        return picture.hidden | ~grown(_detailed(picture, _CLEAR_FROM), 2)
+    return picture.hidden
+
+
+def _detailed(picture: Picture, least: int) -> Mask:
+    return np.asarray(cv2.absdiff(picture.grid, cv2.blur(picture.grid, (3, 3)))) >= least
 
 
 class Covering:

@@ -21,7 +21,7 @@ _POINTS = 4  # read along each side of a cell, which averages the sensor's noise
 _LUMA_FIRST = frozenset(
     "gray nv12 nv21 yuv420p yuvj420p yuv422p yuvj422p yuv444p yuvj444p yuv440p yuvj440p".split()
 )
-_GREY = 128  # a black patch is easily taken for a screen or for someone in dark clothes
+_GREY = 128
 _BLEED = 4  # pixels; colour is stored more coarsely than brightness
 
 

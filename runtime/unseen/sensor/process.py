@@ -6,7 +6,9 @@ import threading
 from typing import NoReturn
 
 from unseen import wire
+from unseen.inference.backends import backend_for
 from unseen.inference.bundle import Bundle
+from unseen.inference.plan import Plan
 from unseen.pipes import Pipe, answer_requests, reporting_pipe
 from unseen.sensor.clip import first_frame, last_frame
 from unseen.sensor.lockdown import lock_down, sensor_abilities
@@ -16,11 +18,11 @@ from unseen.sensor.watching import Cameras
 from unseen.v1 import processes_pb2 as pb
 
 
-def main(folder: str) -> None:
+def main(folder: str, plan_json: str = "{}") -> None:
     with reporting_pipe() as pipe:
         lock_down()
         bundle = Bundle(folder)
-        segmenter = Segmenter(bundle)
+        segmenter = Segmenter(bundle, backend_for(Plan.model_validate_json(plan_json)))
         part = bundle.manifest.segmenter
 
         def answer(request: pb.Request) -> pb.Reply:
@@ -68,4 +70,4 @@ def _read_clip(segmenter: Segmenter, request: pb.Request) -> pb.Reply:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

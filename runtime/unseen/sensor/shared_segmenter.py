@@ -4,6 +4,8 @@ import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from unseen.inference.runner import GpuError
+from unseen.pipes import abandon
 from unseen.scene.label_map import LabelMap
 from unseen.sensor.picture import Picture
 from unseen.sensor.segmenter import Segmenter
@@ -31,5 +33,7 @@ class SharedSegmenter:
         try:
             picture.shrink(*self.size)  # it may be held for the rest of the event
             return self._segmenter.segment(picture.image(), picture.pixel_aspect)
+        except GpuError as error:
+            abandon(error)
         finally:
             self._busy_since = math.inf

@@ -10,7 +10,7 @@ import numpy as np
 from unseen.scene.facts import Moment
 from unseen.scene.label_map import LabelMap
 from unseen.scene.reading import read_moment
-from unseen.sensor.covering import is_blank
+from unseen.sensor.covering import is_blank, unreadable
 from unseen.sensor.motion import Motion
 from unseen.sensor.picture import GRID_HEIGHT, GRID_WIDTH, Mask, Picture, grown
 from unseen.sensor.resize import resize_ids
@@ -19,6 +19,7 @@ Look = Callable[[Picture], LabelMap]
 
 _EDGE = ~np.pad(np.ones((GRID_HEIGHT - 2, GRID_WIDTH - 2), bool), 1)
 _WELL_INSIDE = 0.65  # cells on the edge, over the root of the body's area; head and feet may touch
+_FILLERS = ("otherstructure", "wall")  # labels that no scene fact is drawn from
 _FEWEST_ON_BODY = 2  # cells
 
 
@@ -31,7 +32,13 @@ class View:
 
     @cached_property
     def map(self) -> LabelMap:
-        return self.look(self.picture)
+        """Where there is nothing to see the segmenter invents things, people among them."""
+        found = self.look(self.picture)
+        if not (cells := unreadable(self.picture)).any():
+            return found
+        covered = resize_ids(cells.astype(np.uint8), *found.ids.shape[::-1]) > 0
+        filler = next((found.names.index(name) for name in _FILLERS if name in found.names), 0)
+        return LabelMap.simplified(np.where(covered, np.uint8(filler), found.ids), found.names)
 
     @cached_property
     def moment(self) -> Moment:
@@ -40,8 +47,7 @@ class View:
     @cached_property
     def people(self) -> Mask:
         person = self.map.mask("person") & (self.moment.people > 0)
-        cells = resize_ids(person.astype(np.uint8), GRID_WIDTH, GRID_HEIGHT) > 0
-        return cells & ~self.picture.hidden
+        return resize_ids(person.astype(np.uint8), GRID_WIDTH, GRID_HEIGHT) > 0
 
     @property
     def someone(self) -> bool | None:

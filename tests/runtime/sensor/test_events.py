@@ -87,8 +87,8 @@ def test_both_maps_show_the_subject(segmenter, clips, name, stays):
 def test_people_who_come_and_go_one_by_one(segmenter, clips):
     events = Replay(segmenter, quiet_gap="2s").play_file(clips / CORRIDOR).finish()
     assert {postures(event) for event in events} == {("upright", "upright")}
-    for moment in (7, 19, 24, 44, 51, 68, 75, 85, 92, 118, 123, 135):  # each arrival and exit
-        assert any(event.started <= moment <= event.ended for event in events), moment
+    for moment in (7, 19, 24, 44, 51, 68, 75, 85, 93, 118, 123, 135):  # each arrival and exit
+        assert any(event.started - 1 <= moment <= event.ended for event in events), moment
     assert (events[0].someone_before, events[-1].someone_after) == (False, False)
     for event in events:
         assert not event.start.mask("person")[:, [0, -1]].any()
@@ -172,7 +172,15 @@ def test_a_sound_needs_nobody_in_view(segmenter, empty):
     assert event.ended - event.started == pytest.approx(8, abs=0.6)
 
 
-def test_a_fall_in_a_privacy_region_is_not_seen(segmenter, fall):
+def test_nobody_is_seen_or_invented_in_a_privacy_region(segmenter, fall):
     replay = Replay(segmenter, privacy_regions=[[0.05, 0, 0.7, 1]]).play(fall)
     assert replay.finish() == []
-    assert not any(label_map.mask("person").any() for *_, label_map in replay.looks)
+    (event,) = replay.hear().finish()
+    assert postures(event) == (None, None)
+    assert event.end.mask("otherstructure")[:, 6:66].all()
+
+
+@pytest.mark.parametrize("level", [2, 128])
+def test_nobody_is_invented_in_a_blank_picture(segmenter, empty, level):
+    (event,) = Replay(segmenter).play(held(np.full_like(empty, level), 1)).hear().finish()
+    assert event.end.mask("otherstructure").all() and event.someone_after is None

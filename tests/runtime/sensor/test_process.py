@@ -1,8 +1,8 @@
 """The real sensor process, with files for cameras."""
 
+import subprocess
 import sys
 import time
-from pathlib import Path
 
 import psutil
 import pytest
@@ -61,7 +61,7 @@ def test_rotation_and_bad_files(tmp_path, write_video, sample_frames):
         sensor.until("usb", "OFFLINE", "not found")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.skipif(sys.platform != "linux", reason="reads limits as Linux gives them")
 def test_it_cannot_write_or_dump_and_ends_with_the_hub():
     with Sensor({"hall": SAMPLE_CLIP}) as sensor:
         sensor.until("hall", "WATCHING")
@@ -70,10 +70,17 @@ def test_it_cannot_write_or_dump_and_ends_with_the_hub():
         assert abilities.cannot == ["write to a file"]
         process = psutil.Process(sensor.process.pid)
         assert process.rlimit(psutil.RLIMIT_FSIZE) == process.rlimit(psutil.RLIMIT_CORE) == (0, 0)
-        # The kernel gives the files of a process that cannot be dumped to root.
-        assert Path(f"/proc/{process.pid}/mem").stat().st_uid == 0
         sensor.process.stdin.close()
         assert sensor.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses prctl")
+def test_a_locked_process_is_not_dumpable():
+    script = (
+        "import ctypes, sys; from unseen.sensor.lockdown import lock_down; lock_down(); "
+        "PR_GET_DUMPABLE = 3; sys.exit(10 + ctypes.CDLL(None).prctl(PR_GET_DUMPABLE))"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 10
 
 
 def test_the_probe_tells_when_files_can_be_written():

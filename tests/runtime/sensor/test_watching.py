@@ -11,8 +11,10 @@ import cv2
 import numpy as np
 import pytest
 
+from footage_rig import picture
 from sensor_rig import PATIENCE
 from unseen.config.cameras import SensorSettings
+from unseen.inference.runner import GpuError
 from unseen.sensor import shared_segmenter, watching
 from unseen.sensor.microphone import Loudness
 from unseen.sensor.picture import Picture
@@ -38,7 +40,7 @@ class FakeHome:
 
     def __init__(self, image, label_map):
         self.image, self.label_map, self.replies = image, label_map, queue.Queue()
-        self.open, self.retrieved, self.fault = set(), 0, None
+        self.open, self.retrieved, self.fault, self.cameras = set(), 0, None, None
         self.may_segment = threading.Event()
         self.may_segment.set()
 
@@ -102,7 +104,8 @@ def home(monkeypatch, sample_frames, room):
     monkeypatch.setattr(watching, "_HEARTBEAT_SECONDS", 0.05)
     yield fake
     fake.may_segment.set()
-    fake.pause()
+    if fake.cameras:
+        fake.pause()
 
 
 def bang(home, **camera):
@@ -159,6 +162,15 @@ def test_a_fault_is_reported_without_its_text_and_the_camera_reconnects(home):
     detail = home.state(CameraStatus.OFFLINE).detail
     assert "KeyError" in detail and "hunter2" not in detail
     home.state(CameraStatus.WATCHING)
+
+
+def test_a_gpu_failure_ends_the_sensor(home, monkeypatch):
+    fatal = queue.Queue()
+    monkeypatch.setattr(shared_segmenter, "abandon", lambda error: fatal.put(error) or sys.exit())
+    home.fault = fault = GpuError("out of memory")
+    with pytest.raises(SystemExit):
+        shared_segmenter.SharedSegmenter(home, (32, 24)).look(picture(home.image))
+    assert fatal.get_nowait() is fault
 
 
 def test_only_a_rise_in_level_is_loud():
