@@ -3,7 +3,7 @@
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ import typer
 
 from unseen import wire
 from unseen.cli import resident
-from unseen.cli.home import opened
+from unseen.cli.home import local_client
 from unseen.cli.options import DEFAULT_CONFIG
 from unseen.errors import UnseenError
 from unseen.qbot.messages import checked_text
@@ -85,31 +85,7 @@ def _connected(link: str | None, config: Path | None, authority: str | None) -> 
         with Client.load(saved) as client:
             yield client
     elif config or DEFAULT_CONFIG.exists():
-        with _on_the_device(config or DEFAULT_CONFIG, authority) as client:
+        with local_client(config or DEFAULT_CONFIG, authority) as client:
             yield client
     else:
         raise UnseenError("give a link from `unseen pair`, or on the device, --config FILE")
-
-
-@contextmanager
-def _on_the_device(config: Path, authority: str | None) -> Iterator["Client"]:
-    """Whoever can write the diary may pair. The token is not stored, and is revoked after."""
-    from unseen.client import Client, Pairing
-    from unseen.hub.addresses import local_host, own_names
-    from unseen.hub.certificates import trusted_for
-    from unseen.hub.invitation import ports
-    from unseen.hub.phones import Phones
-    from unseen.link import with_port
-
-    with opened(config) as (home, database):
-        address = with_port(local_host(home.listen), ports(home, database)[1])
-        phones = Phones(database)
-        pairing = Pairing(address=address, authority=authority or trusted_for(home))
-        pairing.server_name = own_names(home.listen)[0] if home.listen.certificate else "localhost"
-        pairing.phone_id, pairing.token = phones.pair(phones.new_code(), "terminal on the device")
-        try:
-            with Client(pairing, patience=3) as client:
-                yield client
-        finally:
-            with suppress(UnseenError):
-                phones.revoke(pairing.phone_id)

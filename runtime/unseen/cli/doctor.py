@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from unseen.cli.answer import _on_the_device
+from unseen.cli.home import local_client
 from unseen.cli.options import DEFAULT_CONFIG, JsonOption
 
 if TYPE_CHECKING:
@@ -43,5 +43,5 @@ def doctor(
 
 
 def _hub_status(config: Path) -> "HomeStatus":
-    with _on_the_device(config, None) as client:
+    with local_client(config, None) as client:
         return client.status()

@@ -3,11 +3,14 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from unseen.errors import UnseenError
+
 if TYPE_CHECKING:
+    from unseen.client import Client
     from unseen.config.home import Config
     from unseen.hub.database import Database
     from unseen.link import Link
@@ -21,6 +24,30 @@ def opened(path: Path) -> Iterator[tuple["Config", "Database"]]:
     config = ConfigFile(path).config
     with _as_owner_of(config.data_dir), closing(Database(config.data_dir)) as database:
         yield config, database
+
+
+@contextmanager
+def local_client(config: Path, authority: str | None) -> Iterator["Client"]:
+    """Whoever can write the diary may pair. The token is not stored, and is revoked after."""
+    from unseen.client import Client, Pairing
+    from unseen.hub.addresses import local_host, own_names
+    from unseen.hub.certificates import trusted_for
+    from unseen.hub.invitation import ports
+    from unseen.hub.phones import Phones
+    from unseen.link import with_port
+
+    with opened(config) as (home, database):
+        address = with_port(local_host(home.listen), ports(home, database)[1])
+        phones = Phones(database)
+        pairing = Pairing(address=address, authority=authority or trusted_for(home))
+        pairing.server_name = own_names(home.listen)[0] if home.listen.certificate else "localhost"
+        pairing.phone_id, pairing.token = phones.pair(phones.new_code(), "terminal on the device")
+        try:
+            with Client(pairing, patience=3) as client:
+                yield client
+        finally:
+            with suppress(UnseenError):
+                phones.revoke(pairing.phone_id)
 
 
 def show_link(link: "Link") -> None:

@@ -24,6 +24,7 @@ _INHERITED = (
     "LANG",
     "LC_",
     "HOME",
+    "TMPDIR",
     "SYSTEMROOT",
     "OPENBLAS_",
     "CUDA_",
