@@ -156,7 +156,7 @@ def test_a_dialog_is_answered_from_both_phones(home, flat, phones):
     assert (first["title"], first["message"]) == ("bedroom", event.question.text)
     assert first["data"]["clickAction"].startswith(flat.url)
     assert notified(iphone, event)["data"]["url"] == first["data"]["clickAction"]
-    assert "push" not in notified(iphone, event)["data"]
+    assert "push" not in iphone.pushes[0]["data"]
     android.type(first, "I slipped on the rug")
     assert answers(flat, event, 1) == ["I slipped on the rug"]
 
