@@ -1,6 +1,5 @@
 """The part of the config that the sensor is given."""
 
-import codecs
 import os
 import re
 from itertools import product
@@ -9,14 +8,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
+from unseen.config.logins import PASSWORD_KEYS, Login
 from unseen.config.regions import Region
 from unseen.config.sources import Source, Stream, parse_source, readings
-from unseen.config.values import Duration, LocalPath, Section, beside_config
+from unseen.config.values import Duration, Section, beside_config
 from unseen.errors import UnseenError
 
 MAX_CAMERAS = 16
-_PASSWORD_KEYS = ("password", "password_file", "password_env")
-_LARGEST_PASSWORD_FILE = 4096
 
 CameraName = Annotated[str, StringConstraints(min_length=1, max_length=64)]
 Sensitivity = Literal["low", "medium", "high"]
@@ -29,12 +27,13 @@ class Sound(Section):
     """In decibels below full scale."""
 
 
-class Camera(Section):
+class _SourceFirst(Section):
+    """Fields are checked from the last base class on, and a login's checks need the source."""
+
     source: str = Field(repr=False)
-    username: str | None = None
-    password: str | None = Field(None, repr=False)
-    password_file: LocalPath | None = None
-    password_env: str | None = Field(None, repr=False)
+
+
+class Camera(Login, _SourceFirst):
     quiet_gap: Duration = 5.0
     longest_event: Duration = 120.0
     sensitivity: Sensitivity = "medium"
@@ -63,12 +62,7 @@ class Camera(Section):
             raise UnseenError(
                 f"source: no such file{name}; name a video file, a device or an rtsp:// address"
             )
-        password = self.password
-        if self.password_file is not None:
-            password = _password_in(self.password_file)
-        elif self.password_env is not None:
-            password = _password_from(self.password_env)
-        return self.model_copy(update=dict.fromkeys(_PASSWORD_KEYS) | {"password": password})
+        return super().with_password()
 
     @model_validator(mode="before")
     @classmethod
@@ -86,7 +80,7 @@ class Camera(Section):
         source = parse_source(text.strip())
         return str(beside_config(source, info)) if isinstance(source, Path) else text.strip()
 
-    @field_validator("username", *_PASSWORD_KEYS)
+    @field_validator("username", *PASSWORD_KEYS)
     @classmethod
     def _one_login(cls, value: object, info: ValidationInfo) -> object:
         if value is None or "source" not in info.data:
@@ -97,8 +91,8 @@ class Camera(Section):
         if info.field_name == "username":
             if stream.username:
                 raise ValueError("the address has a user name too; keep one of the two")
-        elif stream.password or any(info.data.get(key) is not None for key in _PASSWORD_KEYS):
-            raise ValueError("the password is given twice; keep one")
+        elif stream.password:
+            raise ValueError("the address has a password too; keep one of the two")
         elif not (stream.username or info.data.get("username")):
             raise ValueError("a password needs a user name; add `username`")
         return value
@@ -132,33 +126,3 @@ class Camera(Section):
 
 class SensorSettings(Section):
     cameras: dict[CameraName, Camera] = Field(min_length=1, max_length=MAX_CAMERAS)
-
-
-def _password_in(path: Path) -> str:
-    """The file's one line, however an editor saved it."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_PASSWORD_FILE + 1)
-    except OSError as error:
-        raise UnseenError(
-            f"password_file: cannot read {path} ({error.strerror}); check the path and permissions"
-        ) from None
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        password = data.decode("utf-16" if is_wide else "utf-8-sig").strip("\r\n")
-    except UnicodeError:
-        raise UnseenError(f"password_file: {path} is not text; save it as UTF-8") from None
-    if not password or re.search("[\r\n\0]", password) or len(data) > _LARGEST_PASSWORD_FILE:
-        raise UnseenError(f"password_file: {path} must hold the password alone, on one line")
-    return password
-
-
-def _password_from(variable: str) -> str:
-    password = os.environ.get(variable, "").strip("\r\n")
-    if not password:
-        # The password itself is easily typed here in place of a variable's name.
-        name = variable if re.fullmatch("[A-Z]+(_[A-Z0-9]+)+", variable) else "the variable"
-        raise UnseenError(f"password_env: {name} is not set; set it where `unseen serve` runs")
-    if re.search("[\ud800-\udfff]", password):
-        raise UnseenError("password_env: the variable is not text; set it in UTF-8")
-    return password

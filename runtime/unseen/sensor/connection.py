@@ -44,7 +44,7 @@ class Connection:
                             break
                         self._backlog.put(picture)
                         if self._microphone:
-                            self._microphone.keep_open(picture.at)
+                            self._microphone.open()
             finally:
                 self._backlog.close()
                 if self._microphone:

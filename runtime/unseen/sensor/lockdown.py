@@ -30,6 +30,13 @@ def lock_down() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def forbid_writing() -> None:
+    """For good. Call it before the first frame is read, and after libraries have set up."""
+    if sys.platform != "win32":
+        import resource
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 
 

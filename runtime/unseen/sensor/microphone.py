@@ -4,6 +4,8 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -14,8 +16,21 @@ from unseen.config.cameras import Sound
 _BLOCK_SECONDS = 0.05
 _ABOVE_USUAL = 10.0  # decibels; so that a vacuum cleaner is one event at most
 _USUAL_SECONDS = 5.0
-_SILENT_SECONDS = _RETRY_SECONDS = 10.0
-_PORTAUDIO = threading.RLock()  # it cannot open or close two streams at once
+_RETRY_SECONDS = 10.0
+_PORTAUDIO = threading.Lock()  # it cannot open or close two streams at once
+
+
+@cache
+def start_portaudio() -> ModuleType | None:
+    """Do this while files can be written.
+
+    Otherwise its JACK client leaves an empty database behind, which holds up every later start.
+    """
+    try:
+        import sounddevice
+    except Exception:  # its own error class cannot be imported unless it starts
+        return None
+    return sounddevice
 
 
 class Loudness:
@@ -32,35 +47,44 @@ class Loudness:
 
 
 class Microphone:
-    """Its failure is a `problem` to report; the camera goes on without it."""
+    """It has its own thread, as a device can take seconds to open and the camera must not wait.
+
+    Its failure is a `problem` to report, and it is tried again.
+    """
 
     def __init__(self, sound: Sound, on_loud: Callable[[float], None]) -> None:
         self.problem = ""
         self._sound, self._on_loud = sound, on_loud
         self._loudness = Loudness(sound.louder_than)
         self._stream: Any = None
-        self._retry_at = -math.inf
+        self._has_delivered = False
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._keep_open, daemon=True)
 
-    def keep_open(self, now: float) -> None:
-        """Opens it, and opens it again if it has failed or gone silent."""
-        if now >= self._retry_at:
-            self._retry_at = now + _RETRY_SECONDS
-            with _PORTAUDIO:
-                self.close()
-                self._open()
+    def open(self) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
 
     def close(self) -> None:
-        stream, self._stream = self._stream, None
-        if stream is not None:
-            with _PORTAUDIO:
-                stream.close()
+        self._closed.set()
+        with _PORTAUDIO:
+            self._release()
 
-    def _open(self) -> None:
-        try:
-            import sounddevice
-        except OSError:
-            self.problem = "no sound: PortAudio is missing; install libportaudio2"
+    def _keep_open(self) -> None:
+        if not (sounddevice := start_portaudio()):
+            self.problem = "no sound: PortAudio does not start; install libportaudio2"
             return
+        while True:
+            with _PORTAUDIO:
+                if self._closed.is_set():
+                    return
+                if not self._has_delivered:
+                    self._reopen(sounddevice)
+            self._has_delivered = False
+            self._closed.wait(_RETRY_SECONDS)
+
+    def _reopen(self, sounddevice: ModuleType) -> None:
+        self._release()
         name = self._sound.device
         device = int(name) if name and name.isdecimal() else name
         try:
@@ -73,8 +97,12 @@ class Microphone:
         except (sounddevice.PortAudioError, ValueError):
             self.problem = "no sound: cannot open the microphone; see `python -m sounddevice`"
 
+    def _release(self) -> None:
+        stream, self._stream = self._stream, None
+        if stream is not None:
+            stream.close()
+
     def _measure(self, samples: NDArray[np.float32], *_: object) -> None:
-        now = time.monotonic()
-        self._retry_at = now + _SILENT_SECONDS
+        self._has_delivered = True
         if self._loudness.is_loud(samples, _BLOCK_SECONDS):
-            self._on_loud(now)
+            self._on_loud(time.monotonic())

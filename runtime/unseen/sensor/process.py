@@ -6,14 +6,18 @@ import threading
 from typing import NoReturn
 
 from unseen import wire
+from unseen.config.cameras import SensorSettings
+from unseen.config.sources import Csi
 from unseen.inference.backends import backend_for
 from unseen.inference.bundle import Bundle
 from unseen.inference.plan import Plan
 from unseen.pipes import Pipe, answer_requests, reporting_pipe
 from unseen.sensor.clip import first_frame, last_frame
-from unseen.sensor.lockdown import lock_down, sensor_abilities
+from unseen.sensor.lockdown import forbid_writing, lock_down, sensor_abilities
+from unseen.sensor.microphone import start_portaudio
 from unseen.sensor.segmenter import Segmenter
 from unseen.sensor.shared_segmenter import SharedSegmenter
+from unseen.sensor.sources.gstreamer import list_plugins
 from unseen.sensor.watching import Cameras
 from unseen.v1 import processes_pb2 as pb
 
@@ -28,6 +32,7 @@ def main(folder: str, plan_json: str = "{}") -> None:
         def answer(request: pb.Request) -> pb.Reply:
             if request.HasField("watch"):
                 _watch(pipe, request.watch, SharedSegmenter(segmenter, (part.width, part.height)))
+            forbid_writing()
             if request.HasField("probe"):
                 return pb.Reply(abilities=sensor_abilities())
             return _read_clip(segmenter, request)
@@ -47,7 +52,10 @@ def _watch(pipe: Pipe, order: pb.Watch, segmenter: SharedSegmenter) -> NoReturn:
             except OSError:
                 os._exit(0)
 
-    cameras = Cameras(order, segmenter, send)
+    settings = SensorSettings.model_validate_json(order.settings)
+    _start_libraries(settings)
+    forbid_writing()
+    cameras = Cameras(settings, order, segmenter, send)
     try:
         while (request := pipe.receive(pb.Request)) is not None:
             if request.HasField("probe"):
@@ -56,6 +64,15 @@ def _watch(pipe: Pipe, order: pb.Watch, segmenter: SharedSegmenter) -> NoReturn:
                 cameras.pause(request.pause)
     finally:
         os._exit(0)
+
+
+def _start_libraries(settings: SensorSettings) -> None:
+    """Those that write files of their own as they start."""
+    cameras = settings.cameras.values()
+    if any(camera.sound for camera in cameras):
+        start_portaudio()
+    if any(camera.decoder == "hardware" or isinstance(camera.origin, Csi) for camera in cameras):
+        list_plugins()
 
 
 def _read_clip(segmenter: Segmenter, request: pb.Request) -> pb.Reply:

@@ -7,10 +7,9 @@ import traceback
 from collections.abc import Callable
 
 import cv2
-from pydantic import ValidationError
 
 from unseen.config.cameras import Camera, SensorSettings
-from unseen.errors import UnseenError, first_problem, one_line
+from unseen.errors import UnseenError, one_line
 from unseen.sensor.connection import Connection
 from unseen.sensor.reporting import Reporter, Send
 from unseen.sensor.shared_segmenter import SharedSegmenter
@@ -97,7 +96,9 @@ def _reason(error: Exception) -> str:
 
 
 class Cameras:
-    def __init__(self, order: pb.Watch, segmenter: SharedSegmenter, send: Send) -> None:
+    def __init__(
+        self, settings: SensorSettings, order: pb.Watch, segmenter: SharedSegmenter, send: Send
+    ) -> None:
         def send_unless_wedged(reply: pb.Reply) -> None:
             """Silence makes the hub start a new sensor."""
             if not (segmenter.is_wedged and reply.HasField("camera")):
@@ -106,7 +107,7 @@ class Cameras:
         cv2.setNumThreads(1)  # waking a pool costs more than these small pictures do
         self._watchers = {
             name: Watcher(camera, segmenter, Reporter(name, send_unless_wedged))
-            for name, camera in _settings(order).cameras.items()
+            for name, camera in settings.cameras.items()
         }
         for name, watcher in self._watchers.items():
             if name in order.paused:
@@ -127,10 +128,3 @@ class Cameras:
             time.sleep(_HEARTBEAT_SECONDS)
             for watcher in self._watchers.values():
                 watcher.reporter.repeat()
-
-
-def _settings(order: pb.Watch) -> SensorSettings:
-    try:
-        return SensorSettings.model_validate_json(order.settings)
-    except ValidationError as error:
-        raise UnseenError(first_problem(error)) from None

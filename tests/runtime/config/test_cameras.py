@@ -98,7 +98,7 @@ def test_settings_reach_the_sensor_unchanged(monkeypatch):
         ({"source": "rtsp://ann:hunter2@camera:99999/v"}, "source", "host or port"),
         ({"source": "rtsp://camera/v\r\nhunter2"}, "source", "one line"),
         ({"source": "csi://front"}, "source", "csi://0"),
-        ({"source": "rtsp://ann:hunter2@camera", "password": "hunter2"}, "password", "twice"),
+        ({"source": "rtsp://ann:hunter2@camera", "password": "hunter2"}, "password", "keep one"),
         ({"password": "hunter2", "password_env": "X"}, "password_env", "twice"),
         ({"source": "rtsp://camera", "password": "hunter2"}, "password", "add `username`"),
         ({"username": "bob"}, "username", "keep one"),

@@ -31,7 +31,6 @@ def fake_jetson(tmp_path, program):
         f"exec {program('gst-launch-1.0')} $(echo \"$@\" | sed '{swaps}')\n"
     )
     script.chmod(0o700)
-    # It also brings GStreamer's list of plugins up to date, which the sensor may not write.
     if subprocess.run([program("gst-inspect-1.0"), "--exists", "avdec_h264"]).returncode:
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("needs gstreamer1.0-libav and gstreamer1.0-plugins-bad")
@@ -99,8 +98,10 @@ def test_streams_through_the_decoder(fake_jetson, tmp_path, program, sample_fram
             assert {sensor.scene(name).change for name in cameras} == {"went_low"}
 
 
-def test_a_machine_that_is_no_jetson_says_so(program):
+def test_a_machine_that_is_no_jetson_says_so(program, tmp_path):
     if not subprocess.run([program("gst-inspect-1.0"), "--exists", "nvvidconv"]).returncode:
         pytest.skip("this is a Jetson")
-    with Sensor({"hall": "csi://0"}) as sensor:
+    plugins = tmp_path / "registry.bin"
+    with Sensor({"hall": "csi://0"}, env=os.environ | {"GST_REGISTRY": str(plugins)}) as sensor:
         assert "needs a Jetson" in sensor.until("hall", "OFFLINE").detail
+    assert plugins.stat().st_size  # saved before writing was forbidden

@@ -7,6 +7,7 @@ import time
 import psutil
 import pytest
 
+from mjpeg_rig import MjpegServer
 from sensor_rig import PATIENCE, Sensor
 from unseen import wire
 from unseen.sample import SAMPLE_CLIP
@@ -46,6 +47,13 @@ def test_a_file_plays_again_when_resumed(short_fall):
             sensor.pause(name, False)
             assert sensor.scene(name).change == "went_low"
             sensor.until(name, "ENDED")
+
+
+def test_real_portaudio_reports_a_missing_microphone(sample_frames):
+    with MjpegServer(sample_frames[0]) as http:
+        camera = {"source": http.url(), "sound": {"device": "no such microphone"}}
+        with Sensor({"hall": camera}) as sensor:
+            assert sensor.until("hall", "WATCHING", "no sound").name == "hall"
 
 
 def test_rotation_and_bad_files(tmp_path, write_video, sample_frames):

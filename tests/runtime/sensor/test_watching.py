@@ -15,7 +15,7 @@ from footage_rig import picture
 from sensor_rig import PATIENCE
 from unseen.config.cameras import SensorSettings
 from unseen.inference.runner import GpuError
-from unseen.sensor import shared_segmenter, watching
+from unseen.sensor import microphone, shared_segmenter, watching
 from unseen.sensor.microphone import Loudness
 from unseen.sensor.picture import Picture
 from unseen.v1 import processes_pb2 as pb
@@ -41,14 +41,14 @@ class FakeHome:
     def __init__(self, image, label_map):
         self.image, self.label_map, self.replies = image, label_map, queue.Queue()
         self.open, self.retrieved, self.fault, self.cameras = set(), 0, None, None
+        self.streams = 0
         self.may_segment = threading.Event()
         self.may_segment.set()
 
     def watch(self, **camera):
         settings = SensorSettings(cameras={"hall": {"source": "/dev/null", **camera}})
-        order = pb.Watch(settings=settings.model_dump_json())
         shared = shared_segmenter.SharedSegmenter(self, (32, 24))
-        self.cameras = watching.Cameras(order, shared, self.replies.put)
+        self.cameras = watching.Cameras(settings, pb.Watch(), shared, self.replies.put)
 
     def until(self, fits):
         deadline = time.monotonic() + PATIENCE
@@ -78,7 +78,7 @@ class FakeHome:
         return {"default_samplerate": 16000}
 
     def InputStream(self, *_, callback, channels):
-        self.hear = callback
+        self.hear, self.streams = callback, self.streams + 1
         callback(tone(-60))
         return SimpleNamespace(
             start=lambda: self.open.add("microphone"), close=lambda: self.open.remove("microphone")
@@ -100,7 +100,7 @@ class FakeHome:
 def home(monkeypatch, sample_frames, room):
     fake = FakeHome(sample_frames[0], room())
     monkeypatch.setattr(cv2, "VideoCapture", fake.capture)
-    monkeypatch.setitem(sys.modules, "sounddevice", fake)
+    monkeypatch.setattr(microphone, "start_portaudio", lambda: fake)
     monkeypatch.setattr(watching, "_HEARTBEAT_SECONDS", 0.05)
     yield fake
     fake.may_segment.set()
@@ -138,6 +138,12 @@ def test_a_missing_microphone_leaves_the_camera_watching(home):
     home.watch(sound={"device": "unplugged"})
     status = home.until(lambda reply: "microphone" in reply.camera.detail).camera
     assert status.state == CameraStatus.WATCHING
+
+
+def test_a_silent_microphone_is_opened_again(home, monkeypatch):
+    monkeypatch.setattr(microphone, "_RETRY_SECONDS", 0.05)
+    home.watch(sound="on")
+    eventually(lambda: home.streams >= 2)
 
 
 def test_a_wedged_segmenter_stops_the_heartbeat_but_not_the_camera(home, monkeypatch):

@@ -19,9 +19,21 @@ from unseen.sensor.sources.leash import Leash
 
 WIDTH, HEIGHT = 512, 384
 _FRAME_BYTES = WIDTH * HEIGHT * 3 // 2
+_LONGEST_SCAN = 15  # seconds; the hub does not wait for ever
 _POLL_SECONDS = 0.1
 # The kernel ends the child if the sensor is killed.
 _COMMAND = ("setpriv", "--pdeathsig", "KILL", "gst-launch-1.0", "-q", "--no-fault")
+
+
+def list_plugins() -> None:
+    """Do this while files can be written. Without its list, each pipeline starts with a scan."""
+    with suppress(OSError, subprocess.TimeoutExpired):
+        subprocess.run(
+            ["gst-inspect-1.0", "--exists", "fdsink"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_LONGEST_SCAN,
+        )
 
 
 class Pipeline:
