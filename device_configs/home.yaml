@@ -14,6 +14,7 @@ cameras:
     #   louder_than: -20  # decibels below full scale
   # kitchen:  # such as
   #   source: "rtsp://camera.local/stream"
+  #   frigate: kitchen  # its name in Frigate, whose reviews then start events; needs mqtt
   #   decoder: hardware  # a Jetson's; the default is cpu
   #   username: viewer
   #   password: "in quotes"

@@ -27,17 +27,18 @@ def to_path(text: str) -> Path:
     return Path(os.fsdecode(unquote_to_bytes(text)))
 
 
+def from_map(label_map: LabelMap) -> scene_pb2.LabelMap:
+    height, width = label_map.ids.shape
+    return scene_pb2.LabelMap(width=width, height=height, ids=label_map.ids.tobytes())
+
+
 def from_maps(start: LabelMap, end: LabelMap) -> scene_pb2.Maps:
-    first, last = (
-        scene_pb2.LabelMap(width=m.ids.shape[1], height=m.ids.shape[0], ids=m.ids.tobytes())
-        for m in (start, end)
-    )
-    return scene_pb2.Maps(start=first, end=last)
+    return scene_pb2.Maps(start=from_map(start), end=from_map(end))
 
 
 def to_maps(maps: scene_pb2.Maps, names: tuple[str, ...]) -> tuple[LabelMap, LabelMap]:
     """Checks every limit again, against the receiver's own label set."""
-    return _to_map(maps.start, names), _to_map(maps.end, names)
+    return to_map(maps.start, names), to_map(maps.end, names)
 
 
 def scene_in(maps: scene_pb2.Maps, names: tuple[str, ...]) -> Scene:
@@ -57,7 +58,7 @@ def to_scene(message: scene_pb2.Scene) -> Scene:
     return Scene(**fields)
 
 
-def _to_map(message: scene_pb2.LabelMap, names: tuple[str, ...]) -> LabelMap:
+def to_map(message: scene_pb2.LabelMap, names: tuple[str, ...]) -> LabelMap:
     if len(message.ids) != message.width * message.height:
         raise UnseenError("a label map's size does not match its ids")
     ids = np.frombuffer(message.ids, np.uint8).reshape(message.height, message.width)

@@ -238,6 +238,8 @@ def test_entities_and_questions_return_after_home_assistant_restarts(home, flat,
     again = notified(android, event)
     assert (again["message"], again["data"]["alert_once"]) == (old["message"], True)
     notified(iphone, event)
+    unanswered = [e for e in flat.own.events() if e.question_id and not e.turns]
+    assert notified(iphone, unanswered[0])["data"]["push"] == SILENT
     eventually(lambda: [home.state(entity) for entity in (DESCRIPTION, PAUSE, DIARY)] == before)
     android.type(old, "my back was stiff")
     assert answers(flat, event, 2) == ["I was stretching", "my back was stiff"]

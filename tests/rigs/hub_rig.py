@@ -77,6 +77,7 @@ class HubRig:
         settings |= {"data_dir": "data", "cameras": cameras, "listen": ports | (listen or {})}
         self.config.write_text(json.dumps(settings | {"asking": ALWAYS_ASK | (asking or {})}))
         self.environment = {"PYTHONPATH": str(Path(__file__).parent)}
+        self.launcher = []
         self.process, self._own, self._clients = None, None, []
 
     def __enter__(self):
@@ -102,7 +103,9 @@ class HubRig:
     def _run(self, *arguments, **streams):
         with self.log.open("ab") as log:
             options = {"stdout": log, "stderr": log, "env": os.environ | self.environment}
-            return subprocess.Popen([sys.executable, *arguments], **options | streams)
+            return subprocess.Popen(
+                [*self.launcher, sys.executable, *arguments], **options | streams
+            )
 
     def stop(self):
         """The exit status after SIGTERM."""

@@ -16,6 +16,7 @@ from unseen.cli.build_engines import build_engines
 from unseen.cli.describe import describe
 from unseen.cli.diary import digest, events, forget
 from unseen.cli.doctor import doctor
+from unseen.cli.init import init
 from unseen.cli.nudge import nudge
 from unseen.cli.pairing import pair, phones
 from unseen.cli.segment import segment
@@ -24,7 +25,7 @@ from unseen.errors import UnseenError, one_line
 from unseen.hub.child import ChildDied
 
 _COMMANDS: list[Callable[..., None]] = [
-    *(demo, serve, pair, phones, answer, events, digest, forget, nudge),
+    *(demo, init, serve, pair, phones, answer, events, digest, forget, nudge),
     *(doctor, bench, audit, build_engines, describe, segment),
 ]
 

@@ -40,6 +40,8 @@ class Camera(Login, _SourceFirst):
     privacy_regions: tuple[Region, ...] = Field((), max_length=32)
     sound: Sound | None = None
     decoder: Literal["cpu", "hardware"] = "cpu"
+    frigate: str | None = None
+    """Frigate's name for this camera, whose review items then take the place of motion."""
 
     @property
     def origin(self) -> Source:

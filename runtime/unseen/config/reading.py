@@ -43,6 +43,9 @@ class ConfigFile:
             # A misspelt key also makes the right one missing, and the first tells more.
             problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
             raise self.error(problem["loc"], _reason(problem)) from None
+        for name, camera in self.config.cameras.items():
+            if camera.frigate and not self.config.mqtt:
+                raise self.error(("cameras", name, "frigate"), "Frigate's reviews need `mqtt`")
 
     def sensor_settings(self) -> SensorSettings:
         """With the passwords read, which only `serve` needs."""

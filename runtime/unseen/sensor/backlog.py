@@ -3,13 +3,14 @@
 import threading
 from collections import deque
 
+from unseen.sensor.events import Trigger
 from unseen.sensor.picture import Picture
 
 _FULL_SIZE = 3  # pictures; any more wait at the segmenter's size
 _LONGEST = 40
 
-Input = Picture | float
-"""A picture, or the time of a loud sound."""
+Input = Picture | Trigger | float
+"""A float is the time of a loud sound."""
 
 
 class Backlog:
@@ -27,7 +28,7 @@ class Backlog:
         with self._changed:
             if len(self._items) >= _LONGEST:
                 pictures = [old for old in self._items if isinstance(old, Picture)]
-                sounds = [old for old in self._items if not isinstance(old, Picture)]
+                sounds = [old for old in self._items if isinstance(old, float)]
                 for dropped in pictures[1::2] + sounds[1::2]:
                     self._items.remove(dropped)
             self._items.append(item)

@@ -8,14 +8,15 @@ from contextlib import closing
 
 from unseen.config.cameras import Camera
 from unseen.sensor.backlog import Backlog
-from unseen.sensor.covering import Covering
-from unseen.sensor.events import Event, EventFinder
+from unseen.sensor.covering import Covering, is_blank
+from unseen.sensor.events import Event, EventFinder, Trigger
 from unseen.sensor.microphone import Microphone
 from unseen.sensor.picture import Picture
 from unseen.sensor.reporting import Reporter
 from unseen.sensor.shared_segmenter import SharedSegmenter
 from unseen.sensor.sources import pictures
 from unseen.sensor.sources.leash import Leash
+from unseen.sensor.views import View
 from unseen.v1.home_pb2 import CameraStatus
 
 _SHOWS_NOTHING = "it shows nothing: the lens is covered or the room is dark"
@@ -25,10 +26,17 @@ class Connection:
     """The caller's thread decodes. Another finds events, and only that waits for the segmenter."""
 
     def __init__(
-        self, camera: Camera, segmenter: SharedSegmenter, reporter: Reporter, stop: threading.Event
+        self,
+        camera: Camera,
+        segmenter: SharedSegmenter,
+        reporter: Reporter,
+        stop: threading.Event,
+        wants_view: threading.Event,
     ) -> None:
         self._camera, self._segmenter = camera, segmenter
         self._reporter, self._stop = reporter, stop
+        self._wants_view = wants_view
+        self._someone_at_first: bool | None = None
         self._leash = Leash(stop)
         self._backlog = Backlog(segmenter.size)
         self._microphone = Microphone(camera.sound, self._backlog.put) if camera.sound else None
@@ -51,6 +59,9 @@ class Connection:
                     self._microphone.close()
             finding.result()
 
+    def trigger(self, active: bool) -> None:
+        self._backlog.put(Trigger(time.monotonic(), active))
+
     def _find_events(self) -> None:
         finder, covering = EventFinder(self._camera, self._segmenter.look), Covering()
         while not self._stop.is_set():
@@ -65,10 +76,22 @@ class Connection:
             if isinstance(item, Picture):
                 covering.see(item)
                 self._report(finder.see(item))
+                self._look_if_needed(item, finder)
+            elif isinstance(item, Trigger):
+                self._report(finder.obey(item))
             else:
                 self._report(finder.wait(time.monotonic()) if item is None else finder.hear(item))
             self._leash.is_alert = finder.is_alert
             self._report_state(finder, covering)
+
+    def _look_if_needed(self, picture: Picture, finder: EventFinder) -> None:
+        view = View(picture, self._segmenter.look)
+        if self._wants_view.is_set():
+            self._wants_view.clear()
+            self._reporter.view(view.map)
+        # Whoever sits still is present too, though no motion has brought a look yet.
+        if self._someone_at_first is None and not (finder.last_look or is_blank(picture)):
+            self._someone_at_first = view.someone
 
     def _report(self, events: list[Event]) -> None:
         for event in events:
@@ -80,4 +103,6 @@ class Connection:
             self._reporter.state(CameraStatus.COVERED, _SHOWS_NOTHING)
         else:
             state = CameraStatus.ACTIVE if finder.is_active else CameraStatus.WATCHING
-            self._reporter.state(state, self._microphone.problem if self._microphone else "")
+            detail = self._microphone.problem if self._microphone else ""
+            someone = finder.last_look.someone if finder.last_look else self._someone_at_first
+            self._reporter.state(state, detail, someone)

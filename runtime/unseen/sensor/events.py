@@ -34,10 +34,19 @@ class Event:
     someone_after: bool | None
 
 
+@dataclass(frozen=True)
+class Trigger:
+    """Another system's word on whether something is going on."""
+
+    at: float
+    active: bool
+
+
 class _OpenEvent:
     def __init__(self, cause: str, before: View, started: float) -> None:
         self.cause, self.before = cause, before
-        self.someone_before = before.someone
+        # Frigate speaks up only once someone is in view, so what came before is unknown.
+        self.someone_before = None if cause == "frigate" else before.someone
         self.started = self.last_active = started
         self.trail = np.zeros_like(before.people)
         self.first: Glimpse | None = None
@@ -78,10 +87,15 @@ class EventFinder:
         self._spell: Spell | None = None
         self._event: _OpenEvent | None = None
         self._misses, self._last_miss = 0, -math.inf
+        self._is_held = False
 
     @property
     def is_active(self) -> bool:
         return self._event is not None
+
+    @property
+    def last_look(self) -> View | None:
+        return self._looked
 
     @property
     def is_alert(self) -> bool:
@@ -111,6 +125,18 @@ class EventFinder:
             self._event = _OpenEvent("sound", before, now)
         return ended
 
+    def obey(self, trigger: Trigger) -> list[Event]:
+        ended = self.wait(trigger.at)
+        self._is_held = trigger.active
+        if not trigger.active:
+            return ended + self.finish(trigger.at)
+        if self._event is None and self._latest:
+            self._event, self._looked = (
+                _OpenEvent("frigate", self._latest, trigger.at),
+                self._latest,
+            )
+        return ended
+
     def wait(self, now: float) -> list[Event]:
         ended = []
         while (due := self.due) <= now:
@@ -134,6 +160,8 @@ class EventFinder:
         return [event.close(self._looked, now)]
 
     def _gather(self, view: View, motion: Motion) -> None:
+        if self._camera.frigate and self._event is None:
+            return  # motion then only helps to choose an event's pictures
         cells = motion.cells if self._event else motion.unusual
         if self._latest is None or np.count_nonzero(cells) < self._detector.fewest_cells:
             return
@@ -180,5 +208,5 @@ class EventFinder:
     def _event_end(self) -> float:
         if self._event is None:
             return math.inf
-        quiet = self._event.last_active + self._camera.quiet_gap
+        quiet = math.inf if self._is_held else self._event.last_active + self._camera.quiet_gap
         return min(quiet, self._event.started + self._camera.longest_event)

@@ -61,7 +61,7 @@ def _watch(pipe: Pipe, order: pb.Watch, segmenter: SharedSegmenter) -> NoReturn:
             if request.HasField("probe"):
                 send(pb.Reply(abilities=sensor_abilities()))
             else:
-                cameras.pause(request.pause)
+                cameras.obey(request)
     finally:
         os._exit(0)
 

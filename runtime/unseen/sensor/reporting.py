@@ -7,6 +7,7 @@ from collections.abc import Callable
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from unseen import wire
+from unseen.scene.label_map import LabelMap
 from unseen.sensor.events import Event
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
@@ -22,20 +23,28 @@ class Reporter:
         self._status = CameraStatus(name=name)
         self._lock = threading.Lock()  # so that a heartbeat cannot overtake a change
 
-    def state(self, state: CameraStatus.State, detail: str = "") -> None:
+    def state(
+        self, state: CameraStatus.State, detail: str = "", someone: bool | None = None
+    ) -> None:
         """Sent if it is a change."""
         detail = detail[:_LONGEST_DETAIL].encode(errors="replace").decode()
         with self._lock:
-            status = self._status
-            if (state, detail) != (status.state, status.detail):
-                if state != status.state:
+            before = self._status
+            status = CameraStatus(name=self._name, state=state, detail=detail, since=before.since)
+            if someone is not None:
+                status.someone = someone
+            if status != before:
+                if state != before.state:
                     status.since.GetCurrentTime()
-                status.state, status.detail = state, detail
+                self._status = status
                 self._send(pb.Reply(camera=status))
 
     def repeat(self) -> None:
         with self._lock:
             self._send(pb.Reply(camera=self._status))
+
+    def view(self, label_map: LabelMap) -> None:
+        self._send(pb.Reply(view=wire.from_map(label_map)))
 
     def event(self, event: Event) -> None:
         maps = wire.from_maps(event.start, event.end)

@@ -33,6 +33,12 @@ class Watcher:
         self._thread: threading.Thread | None = None
         self._stop = threading.Event()
         self._stop.set()
+        self.wants_view = threading.Event()
+        self._connection: Connection | None = None
+
+    def trigger(self, active: bool) -> None:
+        if connection := self._connection:
+            connection.trigger(active)
 
     def resume(self) -> None:
         if self._stop.is_set():
@@ -59,13 +65,22 @@ class Watcher:
         gc.collect()  # frames that only an exception's traceback still holds
         self.reporter.state(CameraStatus.PAUSED)
 
+    def _connect(self, stop: threading.Event) -> None:
+        self._connection = Connection(
+            self._camera, self._segmenter, self.reporter, stop, self.wants_view
+        )
+        try:
+            self._connection.run()
+        finally:
+            self._connection = None  # and with it, its pictures
+
     def _watch(self, stop: threading.Event) -> None:
         self.reporter.state(CameraStatus.CONNECTING)
         retry = _FIRST_RETRY
         while not stop.is_set():
             opened, slowest = time.monotonic(), _SLOWEST_RETRY
             try:
-                Connection(self._camera, self._segmenter, self.reporter, stop).run()
+                self._connect(stop)
             except Stopped:
                 return
             except LoginRefused as error:
@@ -119,9 +134,13 @@ class Cameras:
                 watcher.resume()
         threading.Thread(target=self._beat, daemon=True).start()
 
-    def pause(self, order: pb.Pause) -> None:
-        if watcher := self._watchers.get(order.camera):
-            (watcher.pause if order.paused else watcher.resume)()
+    def obey(self, order: pb.Request) -> None:
+        if watcher := self._watchers.get(order.pause.camera):
+            (watcher.pause if order.pause.paused else watcher.resume)()
+        elif watcher := self._watchers.get(order.trigger.camera):
+            watcher.trigger(order.trigger.active)
+        elif watcher := self._watchers.get(order.look):
+            watcher.wants_view.set()
 
     def _beat(self) -> None:
         while True:

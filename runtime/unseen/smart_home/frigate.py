@@ -33,11 +33,7 @@ class Reviews:
     def __init__(
         self, prefix: str, cameras: Mapping[str, Camera], trigger: Callable[[str, bool], None]
     ) -> None:
-        self._names = {
-            name: getattr(camera, "frigate", None)
-            for name, camera in cameras.items()
-            if getattr(camera, "frigate", None)
-        }
+        self._names = {name: camera.frigate for name, camera in cameras.items() if camera.frigate}
         self._trigger, self._available = trigger, f"{prefix}/available"
         self.topics = [f"{prefix}/reviews", self._available] if self._names else []
         self._items: dict[str, tuple[str, float]] = {}

@@ -41,7 +41,7 @@ class Replies:
                 hub.database.put_setting("reply_secret", secrets.token_bytes(32))
         self._secret: bytes = hub.database.setting("reply_secret")
 
-    def offer(self, event_id: int) -> None:
+    def offer(self, event_id: int, again: bool = False) -> None:
         """The dialog's open question, unless the resident is answering somewhere else."""
         try:
             entry = self._diary.entry(event_id)
@@ -57,12 +57,13 @@ class Replies:
                 "key": self._key(event.question_id),
                 "link": self._hub.page_link(),
                 "follow_up": bool(event.turns),
+                "again": again,
             }
             self._send("question", event, question)
 
     def offer_again(self, event_ids: Iterable[int]) -> None:
         for event_id in event_ids:
-            self.offer(event_id)
+            self.offer(event_id, again=True)
 
     def withdraw(self, event: api.Event) -> None:
         self._send("closed", event, {})
@@ -89,6 +90,8 @@ class Replies:
             refusal = f"Not taken: {reasons.get(code_of(error), error)}."
         if refusal:
             self._send("refused", event, {"text": refusal})
+            if event.question_id == question_id:  # replying has used up its notification
+                self.offer(event.id, again=True)
 
     def _key(self, question_id: str) -> str:
         """Good for one question, which takes one answer. Derived, so it outlasts a restart."""

@@ -80,6 +80,12 @@ def test_yaml_does_not_guess_types(read):
         (CAMERA + "retention: {age: 0}", "line 3: retention.age: should be greater than 0"),
         (CAMERA + "retention: {age: 6m}", "line 3: retention.age: m could be minutes or months"),
         (CAMERA + "retention: {size: 200}", "line 3: retention.size: write 1MB or more"),
+        (
+            "cameras:\n  a: {source: 0, frigate: a}",
+            "line 2: cameras.a.frigate: Frigate's reviews need",
+        ),
+        (CAMERA + "mqtt: {port: 1883}", "line 3: mqtt.host: this is required"),
+        (CAMERA + "nudge: {ntfy: my-topic}", "line 3: nudge.ntfy: write a whole address"),
         (CAMERA + "time_zone: Berlin", "line 3: time_zone: no such time zone"),
         (CAMERA + "time_zone: Europe", "line 3: time_zone: no such time zone"),
         (CAMERA + "  hall: {source: 1}", "line 3: cameras.hall: already set on line 2"),

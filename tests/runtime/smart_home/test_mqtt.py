@@ -41,7 +41,7 @@ def offered(ears, count):
     """The question message that brings their number to `count`."""
 
     def questions():
-        return [m for m in ears.all(f"{BASE}/question") if m["type"] == "question"][count - 1 :]
+        return [m for m in ears.all(f"{BASE}/question") if m.get("again") is False][count - 1 :]
 
     return eventually(questions)[0]
 
