@@ -77,7 +77,7 @@ class HubRig:
         settings |= {"data_dir": "data", "cameras": cameras, "listen": ports | (listen or {})}
         self.config.write_text(json.dumps(settings | {"asking": ALWAYS_ASK | (asking or {})}))
         self.environment = {"PYTHONPATH": str(Path(__file__).parent)}
-        self.launcher = []
+        self.launcher, self.prelude = [], ""
         self.process, self._own, self._clients = None, None, []
 
     def __enter__(self):
@@ -97,7 +97,7 @@ class HubRig:
         return self
 
     def _launch(self):
-        program = ["-m", "unseen"] if self._is_real else ["-c", _WITH_FAKE_SENSOR]
+        program = ["-m", "unseen"] if self._is_real else ["-c", self.prelude + _WITH_FAKE_SENSOR]
         return self._run(*program, "serve", "--config", self.config)
 
     def _run(self, *arguments, **streams):
@@ -193,6 +193,6 @@ class ForkingHubRig(HubRig):
         hub.poll = lambda: None if hub.is_running() else 1
         return hub
 
-    def kill(self):
+    def stop(self):
         with suppress(psutil.NoSuchProcess):
-            super().kill()
+            self.kill()

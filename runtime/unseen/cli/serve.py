@@ -54,7 +54,6 @@ def _run(config: Path, level: int, started: Callable[["Hub"], Awaitable[None]]) 
     import asyncio
 
     from unseen.config.reading import ConfigFile
-    from unseen.device.profiles import profile_for
     from unseen.hub import serving
     from unseen.inference.backends import prepare
     from unseen.inference.bundle import Bundle
@@ -64,16 +63,17 @@ def _run(config: Path, level: int, started: Callable[["Hub"], Awaitable[None]]) 
     file = ConfigFile(config)
     file.sensor_settings()  # a mistake should not wait for engines to be built
     plan = prepare(file.config.inference(), Bundle(file.config.bundle), say)
-    _log.info(plan.reason or f"Running on {plan}.")
-    count, suited = len(file.config.cameras), profile_for(file.config.device).cameras
-    if count > suited:
-        _log.warning("%d cameras may be too many: this board's profile is for %d", count, suited)
     asyncio.run(serving.serve(file, plan, started))
 
 
 async def _greet(config: Path, hub: "Hub") -> None:
+    from unseen.device.profiles import profile_for
     from unseen.hub.phones import Phones
 
+    _log.info(hub.plan.reason or f"Running on {hub.plan}.")
+    count, suited = len(hub.config.cameras), profile_for(hub.config.device).cameras
+    if count > suited:
+        _log.warning("%d cameras may be too many: this board's profile is for %d", count, suited)
     if not Phones(hub.database).all():
         _log.info("no phone yet; run `unseen pair --config %s`", config)
 

@@ -40,7 +40,6 @@ class GrpcServer:
         self._server = grpc.aio.server(options=_OPTIONS)
         self._health = health.aio.HealthServicer()
         self._healthy: bool | None = None
-        self._certificate = certificate
         handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
             method.name: grpc.unary_stream_rpc_method_handler(self._watch, None, _serialized)
             if method.server_streaming
@@ -54,9 +53,7 @@ class GrpcServer:
         )
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         reflection_pb2_grpc.add_ServerReflectionServicer_to_server(_Reflection(home), self._server)
-        credentials = grpc.dynamic_ssl_server_credentials(
-            _tls(certificate), lambda: _tls(self._certificate)
-        )
+        credentials = grpc.ssl_server_credentials([(certificate.key, certificate.chain)])
         try:
             self.port = self._server.add_secure_port(with_port(host, port), credentials)
         except RuntimeError:
@@ -75,9 +72,6 @@ class GrpcServer:
             states = health_pb2.HealthCheckResponse
             for service in ("", SERVICE.full_name):
                 await self._health.set(service, states.SERVING if healthy else states.NOT_SERVING)
-
-    def use(self, certificate: Certificate) -> None:
-        self._certificate = certificate
 
     async def _call(self, method: str, data: bytes, context: Context) -> Message:
         kind = GetMessageClass(SERVICE.methods_by_name[method].input_type)
@@ -124,7 +118,3 @@ def _caller(context: Context) -> Caller:
 
 def _serialized(message: Message) -> bytes:
     return message.SerializeToString()
-
-
-def _tls(certificate: Certificate) -> grpc.ServerCertificateConfiguration:
-    return grpc.ssl_server_certificate_configuration([(certificate.key, certificate.chain)])

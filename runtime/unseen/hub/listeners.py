@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 class Listeners:
     def __init__(self, file: ConfigFile, home: Home, database: Database) -> None:
         self._file, self._database, self._config = file, database, file.config
-        listen = self._config.listen
+        self._home, listen = home, self._config.listen
         try:
             self._certificate = current_certificate(self._config)
         except (UnseenError, OSError) as error:
@@ -59,7 +59,11 @@ class Listeners:
         certificate = await asyncio.to_thread(current_certificate, self._config)
         if certificate != self._certificate:
             self._web.use(certificate)
-            self._grpc.use(certificate)
+            # A new server, as swapping a running one's credentials can crash it in a handshake.
+            await self._grpc.stop()
+            host, port = self._config.listen.host, self._grpc.port
+            self._grpc = GrpcServer(self._home, host, port, certificate)
+            await self._grpc.start()
             self._certificate = certificate
             _log.info("now using a new certificate")
 

@@ -40,6 +40,7 @@ _THREADS = 8
 class Hub:
     def __init__(self, file: ConfigFile, plan: Plan, stack: AsyncExitStack) -> None:
         self.file, self._stack, self.config = file, stack, file.config
+        self.plan = plan
         settings, bundle = file.sensor_settings(), Bundle(self.config.bundle)
         self.database = stack.enter_context(closing(Database(self.config.data_dir)))
         stack.enter_context(alone_in(self.config.data_dir))

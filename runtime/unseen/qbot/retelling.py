@@ -90,7 +90,8 @@ class Retelling:
         return set(self._glue).union(*(slot.forms for slot in self._slots))
 
     def extend(self, draft: Draft, word: str) -> Draft | None:
-        if is_malformed(draft, word):
+        # Once all is told, another sentence could only be grammar with nothing in it.
+        if is_malformed(draft, word) or self.is_complete(draft):
             return None
         for index in range(draft.slot, len(self._slots)):
             slot = self._slots[index]

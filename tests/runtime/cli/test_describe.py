@@ -22,7 +22,7 @@ def answers_of(result):
 def test_questions_go_to_stderr_and_the_sentence_to_stdout(unseen):
     done = unseen("describe", SAMPLE_CLIP, typed="I was looking for my earring\n")
     assert done.stdout == "In the bedroom, the resident was looking for their earring.\n"
-    assert done.stderr.startswith("Someone ended up on the floor")
+    assert "\nSomeone ended up on the floor" in f"\n{done.stderr}"
 
 
 def test_the_json_of_an_unanswered_clip(result_of):

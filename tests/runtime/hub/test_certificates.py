@@ -1,17 +1,16 @@
-import asyncio
 import ssl
-from contextlib import AsyncExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 from cryptography import x509
 
-from hub_rig import HubRig
+from hub_rig import HubRig, eventually
 from unseen import Client, Refusal
 from unseen.config.reading import ConfigFile
 from unseen.hub import certificates
 from unseen.hub.certificates import authority, current_certificate
-from unseen.hub.listeners import Listeners
 
 
 def config_in(folder, **listen):
@@ -48,28 +47,32 @@ def test_the_owners_certificate_is_served(tmp_path, unseen, refusal_of):
     assert "are not a certificate and its key" in refused
 
 
-def test_both_ports_take_up_a_new_certificate_without_a_restart(tmp_path):
+def test_both_ports_take_up_a_new_certificate_and_a_watcher_carries_on(tmp_path):
+    def served():
+        with suppress(OSError):
+            pems = [ssl.get_server_certificate(("127.0.0.1", port)) for port in ports]
+            return {x509.load_pem_x509_certificate(pem.encode()) for pem in pems}
+
     rig = HubRig(tmp_path)
+    rig.prelude = "from unseen.hub import serving; serving._HOUSEKEEPING_SECONDS = 0.2"
+    with rig as hub:
+        ports, stream = (hub.web_port, hub.grpc_port), hub.own.watch()
+        next(update for update in stream if update.cursor)
+        before = served()
+        (hub.data / "server.pem").unlink()
+        eventually(lambda: "now using a new certificate" in hub.log.read_text())
+        assert before != served() == {current_certificate(ConfigFile(hub.config).config).leaf}
+        event = hub.add_event()
+        assert next(update.event for update in stream if update.event.id) == event
 
-    def served(port):
-        return x509.load_pem_x509_certificate(
-            ssl.get_server_certificate(("127.0.0.1", port)).encode()
-        )
 
-    async def renew():
-        async with AsyncExitStack() as stack:
-            database = stack.enter_context(rig.database())
-            listeners = Listeners(file := ConfigFile(rig.config), None, database)
-            await listeners.start()
-            stack.push_async_callback(listeners.stop)
-            ports = rig.web_port, rig.grpc_port
-            before = {await asyncio.to_thread(served, port) for port in ports}
-            (rig.data / "server.pem").unlink()
-            await listeners.renew_certificate()
-            after = {await asyncio.to_thread(served, port) for port in ports}
-            assert before != after == {current_certificate(file.config).leaf}
+def test_many_handshakes_at_once(hub):
+    def connect(_):
+        with Client(hub.own.pairing, patience=0) as client:
+            return client.status().version
 
-    asyncio.run(renew())
+    with ThreadPoolExecutor(16) as pool:
+        assert len(set(pool.map(connect, range(400)))) == 1
 
 
 def test_a_client_refuses_a_hub_with_another_authority(hub, tmp_path):

@@ -3,13 +3,12 @@ import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import count
 
 import pytest
 
 from hub_rig import ForkingHubRig, HubRig
-from unseen import Client, Refusal
+from unseen import Client
 from unseen.hub.diary import Diary
 from unseen.v1.home_pb2 import ListRequest
 
@@ -17,8 +16,8 @@ WHOLE_RESTARTS = int(os.environ.get("UNSEEN_KILLS", "5"))  # each takes over a s
 
 
 def keep_answering(hub, acknowledged, answering, numbers):
-    """As fast as it can, until the hub is gone."""
-    with Client(hub.own.pairing, patience=0) as phone, suppress(Refusal):
+    """As fast as it can, until it is refused."""
+    with Client(hub.own.pairing, patience=0) as phone:
         while True:
             for event in phone.call("List", ListRequest(limit=5)).events:
                 if event.question_id:
@@ -49,6 +48,7 @@ def test_kill_9_at_random_moments_loses_no_acknowledged_answer(tmp_path, rig, ki
                 time.sleep(chance.uniform(0, 0.06))
                 hub.kill()
             assert was_answering, [phone.exception() for phone in work]
+            assert {phone.exception().code for phone in work} == {"unavailable"}
             hub.start()
     with hub.database() as database:
         assert database.value("PRAGMA integrity_check") == "ok"

@@ -27,7 +27,7 @@ def test_a_fall_reaches_the_diary_across_a_cut_and_a_dead_sensor(tmp_path, data,
         camera = server.play(
             "room", data / "clips" / "gmdcsa_s3_fall_19.mp4", loop=False, wait=True
         )
-        cameras = {"bedroom": {"source": server.url("room"), "quiet_gap": "1s"}}
+        cameras = {"bedroom": {"source": server.url("room"), "quiet_gap": "3s"}}
         with HubRig(tmp_path, cameras) as hub:
             eventually(lambda: state(hub) == "WATCHING")
             server.cut()

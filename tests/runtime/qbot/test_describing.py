@@ -199,6 +199,17 @@ def test_ten_long_accounts_all_count(qbot):
     assert [thing for thing in THINGS if f"cleaned the {thing}" not in text] == []
 
 
+def test_no_sentence_is_left_without_a_fact(qbot):
+    questions = [WHAT, "What were you doing at the beginning?", "What else did you do?"]
+    questions += [
+        f"What did you do {when}?" for when in ("afterwards", "after that", "after eating", "next")
+    ]
+    questions += ["How did it end?", "What happened next?", "What did you do before eating?"]
+    counts = 530, 532, 534, 536, 540, 542, 544, 549, 550, 552
+    dialog = [(asked, f"I ate {n} grapes") for asked, n in zip(questions, counts, strict=True)]
+    assert all("grapes" in sentence for sentence in qbot.describe(dialog).text.split(". "))
+
+
 def test_ten_long_commentaries_all_count(qbot):
     def commentary(thing):
         steps = (f"the man looks at the {thing} for {n} seconds" for n in range(22))

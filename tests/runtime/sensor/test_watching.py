@@ -60,7 +60,7 @@ class FakeHome:
         return self.until(lambda reply: reply.camera.state == state).camera
 
     def pause(self):
-        self.cameras.pause(pb.Pause(camera="hall", paused=True))
+        self.cameras.obey(pb.Request(pause=pb.Pause(camera="hall", paused=True)))
         self.state(CameraStatus.PAUSED)
 
     def capture(self, *_):
@@ -108,10 +108,11 @@ def home(monkeypatch, sample_frames, room):
         fake.pause()
 
 
-def bang(home, **camera):
+def bang(home, first=lambda: None, **camera):
     home.watch(sound="on", **camera)
     home.state(CameraStatus.WATCHING)
     eventually(lambda: "microphone" in home.open)
+    first()
     home.hear(tone(-6))
 
 
@@ -148,8 +149,7 @@ def test_a_silent_microphone_is_opened_again(home, monkeypatch):
 
 def test_a_wedged_segmenter_stops_the_heartbeat_but_not_the_camera(home, monkeypatch):
     monkeypatch.setattr(shared_segmenter, "_WEDGED_SECONDS", 0.1)
-    home.may_segment.clear()
-    bang(home)
+    bang(home, home.may_segment.clear)
     deadline = time.monotonic() + PATIENCE
     with pytest.raises(queue.Empty):
         while time.monotonic() < deadline:
@@ -163,8 +163,7 @@ def test_a_wedged_segmenter_stops_the_heartbeat_but_not_the_camera(home, monkeyp
 
 
 def test_a_fault_is_reported_without_its_text_and_the_camera_reconnects(home):
-    home.fault = KeyError("rtsp://ann:hunter2@camera")
-    bang(home)
+    bang(home, lambda: setattr(home, "fault", KeyError("rtsp://ann:hunter2@camera")))
     detail = home.state(CameraStatus.OFFLINE).detail
     assert "KeyError" in detail and "hunter2" not in detail
     home.state(CameraStatus.WATCHING)
