@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from unseen.errors import UnseenError
+from unseen.inference.bundle import DEFAULT_BUNDLE
 from unseen.inference.plan import Plan
 from unseen.pipes import Pipe
 from unseen.v1 import processes_pb2 as pb
@@ -114,8 +115,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            # `-m` imports from the working folder, which must not be the user's.
-            cwd=Path(__file__).parents[2],
+            cwd=DEFAULT_BUNDLE,  # `-m` imports from the working folder, and this one has no code
             env=inherited | {"OPENBLAS_NUM_THREADS": "1"},
             start_new_session=True,  # Ctrl-C is for the hub, which then stops its children
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from unseen.inference.bundle import Bundle, Graph, Model
+from unseen.inference.bundle import DEFAULT_BUNDLE, Bundle, Graph, Model
 from unseen.inference.plan import Engine, InferenceSettings, Platform
 from unseen.inference.runner import GpuError
 
@@ -63,7 +63,7 @@ def _ask_child(arguments: list[str], name: str, seconds: float, progress: Progre
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=noise,
-            cwd=Path(__file__).parents[2],  # `-m` imports from the working folder
+            cwd=DEFAULT_BUNDLE,  # `-m` imports from the working folder
         ) as child,
     ):
         assert child.stdout

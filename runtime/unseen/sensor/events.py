@@ -65,9 +65,13 @@ class _OpenEvent:
     def _is_better_first(self, glimpse: Glimpse) -> bool:
         if self.first is None:
             return True
-        has_fallen = glimpse.view.moment.posture == "low" != self.first.view.moment.posture
-        is_early = glimpse.view.picture.at - self.started <= _COMING_IN
-        return is_early and glimpse.cut_off < self.first.cut_off and not has_fallen
+        if glimpse.view.picture.at - self.started > _COMING_IN:
+            return False
+        postures = self.first.view.moment.posture, glimpse.view.moment.posture
+        # Head and shoulders that come in at the bottom look like someone on the floor.
+        if postures == ("low", "upright") and self.someone_before is False:
+            return True
+        return glimpse.cut_off < self.first.cut_off and postures != ("upright", "low")
 
     def close(self, after: View, ended: float) -> Event:
         start = self.first.view if self.first else self.before
