@@ -159,3 +159,12 @@ def test_cameras_are_paused_and_resumed_and_show_their_faults(hub, phone):
     phone.shows("The disk is full.")
     expect(summary).to_have_text("Offline")
     phone.shows("The password is wrong.")
+
+
+def test_a_day_has_a_digest_that_follows_the_diary(hub, phone):
+    noon = time.mktime((*time.localtime()[:3], 12, 0, 30, 0, 0, -1))
+    first, _, _ = (write_entry(hub, "I read", ended=noon + 60 * minute) for minute in range(3))
+    phone.go_to("Diary")
+    phone.shows("3 events from 12:00 to 12:02 (bedroom). 3 answered.")
+    hub.own.delete(first)
+    phone.shows("2 events from 12:01 to 12:02 (bedroom). 2 answered.")
