@@ -1,5 +1,6 @@
 """The one SQLite file, shared by `serve` and the commands that may run beside it."""
 
+import ctypes
 import os
 import sqlite3
 import threading
@@ -119,6 +120,9 @@ class Database:
             self.empty_log()
             self.rows("VACUUM")
             self.empty_log()
+        # The copy was made in memory, which glibc would otherwise keep for good.
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
 
     def close(self) -> None:
         for connection in self._connections:
