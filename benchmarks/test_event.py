@@ -1,5 +1,6 @@
 """One event's cost beside the paper's pipeline: warm models, equal threads, no result caches."""
 
+import os
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ import pytest
 import torch
 from paper_pipeline import PaperPipeline
 
-from unseen import Dialog, QBot, Segmenter
+from unseen import Dialog, QBot, Segmenter, wire
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.bundle import Bundle
@@ -85,7 +86,8 @@ def test_event_through_the_processes(timed):
         def event():
             clip, gap = sensor.read_clip(SAMPLE_CLIP), " " * next(spaces)
             answers = [answer.replace(" ", gap, 1) for answer in ACCOUNT]
-            return converse(worker.mind(clip.start, clip.end), answers)
+            mind = worker.mind(wire.from_maps(clip.start, clip.end), clip.start.names)
+            return converse(mind, answers)
 
         assert "tripped on the rug" in timed(event, rounds=20)
 
@@ -108,6 +110,7 @@ def test_describe_from_a_cold_start(timed):
     assert b"keys" in done.stdout
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root may read the sensor's memory map")
 def test_memory(note, tmp_path):
     """The summed PSS of `describe` and its children, with each at its own largest."""
     (answers := tmp_path / "answers").write_text("\n".join(COMMENTARY))

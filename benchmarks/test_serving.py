@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import numpy as np
 import psutil
@@ -90,7 +90,8 @@ def test_question_latency(source, tmp_path, note):
                 later.append(watchers.times_of(event.question_id) - sent)
             hub.own.finish(event)
         family = [process := psutil.Process(hub.process.pid), *process.children()]
-        memory = sum(member.memory_full_info().pss for member in family)
+        with suppress(psutil.AccessDenied):  # only root may read the sensor's memory map
+            memory = sum(member.memory_full_info().pss for member in family)
+            note(f"{source}: {memory / 1e6:.0f} MB PSS in {len(family)} processes")
     note(f"{source}: from an event's end to its first question: {summary(first)}")
     note(f"{source}: from an answer to the next question: {summary(later)}")
-    note(f"{source}: {memory / 1e6:.0f} MB PSS in {len(family)} processes")

@@ -60,7 +60,8 @@ class Bridge:
     async def _speak(self) -> None:
         """Only while connected. What happens meanwhile waits in the diary, not in a queue."""
         while True:
-            await self._broker.connected.wait()
+            while not self._broker.connected.is_set():  # it may be lost again before this runs
+                await self._broker.connected.wait()
             self._broker.lost.clear()
             self._announce()
             relay = asyncio.create_task(self._relay())

@@ -4,12 +4,13 @@ import time
 from contextlib import closing
 from datetime import datetime
 from datetime import time as clock
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from hub_rig import sample_maps
-from unseen import UnseenError
+from hub_rig import HubRig, sample_maps
+from unseen import UnseenError, wire
 from unseen.config.home import Asking, Retention
 from unseen.hub import database as storage
 from unseen.hub.database import Database
@@ -137,3 +138,17 @@ def test_quiet_hours(hours, quiet, awake):
 
 def test_a_clock_that_was_set_back_does_not_silence_the_home():
     assert reason_not_to_ask(Asking(quiet_hours="off"), None, 2e9, [2e9 + 400 * DAY]) == ""
+
+
+def test_a_diary_of_format_1_opens_whole(tmp_path):
+    rig = HubRig(tmp_path, retention={"age": "forever"})
+    rig.data.mkdir()
+    with closing(sqlite3.connect(rig.data / "diary.db")) as old:
+        old.executescript(Path(__file__).with_name("diary_format_1.sql").read_text("utf-8"))
+    with rig as hub:
+        resumed, closed = hub.own.events(with_maps=True)
+        assert closed.description.text == "In the bedroom, the resident slipped."
+        assert wire.from_scene(wire.scene_in(closed.maps, tuple(closed.labels))) == closed.scene
+        assert "Zoë made tea" in hub.own.finish(resumed).description.text
+        assert hub.own.status().cameras[1].state == api.CameraStatus.PAUSED
+        assert hub.own.pairing.phone_id == 2
