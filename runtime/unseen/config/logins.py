@@ -55,12 +55,18 @@ def _password_in(path: Path) -> str:
         ) from None
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        password = data.decode("utf-16" if is_wide else "utf-8-sig").strip("\r\n")
+        text = data.decode("utf-16" if is_wide else "utf-8-sig")
     except UnicodeError:
         raise UnseenError(f"password_file: {path} is not text; save it as UTF-8") from None
-    if not password or re.search("[\r\n\0]", password) or len(data) > _LARGEST_PASSWORD_FILE:
+    lines = [line for line in re.split("[\r\n]", text) if line.strip()]
+    if len(lines) != 1 or "\0" in text or len(data) > _LARGEST_PASSWORD_FILE:
         raise UnseenError(f"password_file: {path} must hold the password alone, on one line")
-    return password
+    if lines[0] != lines[0].strip():
+        raise UnseenError(
+            f"password_file: the line in {path} starts or ends with a space; remove it, or if it "
+            "belongs to the password, use `password` with quotes"
+        )
+    return lines[0]
 
 
 def _password_from(variable: str) -> str:

@@ -57,16 +57,16 @@ def test_any_password_raw_or_encoded(password, place):
 @pytest.mark.parametrize(
     "saved",
     [
-        b" p\xc3\xbc%41 ",
-        b" p\xc3\xbc%41 \n\n",
-        codecs.BOM_UTF8 + b" p\xc3\xbc%41 \r\n",
-        " pü%41 \r\n".encode("utf-16"),
+        b"p\xc3\xbc %41",
+        b"p\xc3\xbc %41\n  \n",
+        codecs.BOM_UTF8 + b"p\xc3\xbc %41\r\n",
+        "pü %41\r\n".encode("utf-16"),
     ],
 )
 def test_a_password_file_as_editors_save_it(tmp_path, saved):
     given = camera({"source": ADDRESS, "password_file": "secret"}, tmp_path)
     (tmp_path / "secret").write_bytes(saved)
-    assert given.with_password().logins() == [(b"ann", " pü%41 ".encode())]
+    assert given.with_password().logins() == [(b"ann", "pü %41".encode())]
 
 
 def test_settings_reach_the_sensor_unchanged(monkeypatch):
@@ -126,6 +126,7 @@ def test_mistakes_name_the_key_and_the_fix(given, key, fix):
         ({"source": "camera/v?token=hunter2"}, "source: no such file"),
         ({"password_file": "gone"}, "password_file: cannot read"),
         ({"password_file": "lines"}, "password_file: .* on one line"),
+        ({"password_file": "spaced"}, "password_file: .* ends with a space"),
         ({"password_file": "latin"}, "password_file: .* UTF-8"),
         ({"password_env": "NOT_SET_HERE"}, "password_env: NOT_SET_HERE is not set"),
         ({"password_env": "hunter2"}, "password_env: the variable is not set"),
@@ -133,6 +134,7 @@ def test_mistakes_name_the_key_and_the_fix(given, key, fix):
 )
 def test_what_is_missing_is_found_only_when_serving(tmp_path, given, message):
     (tmp_path / "lines").write_text("ann\nhunter2\n")
+    (tmp_path / "spaced").write_text("hunter2 \n")
     (tmp_path / "latin").write_bytes(b"hunter2\xfc")
     read = camera({"source": ADDRESS} | given, tmp_path)
     with pytest.raises(UnseenError, match=f"^{message}") as refusal:
