@@ -16,7 +16,7 @@ from unseen.cli import resident
 from unseen.cli.home import local_client
 from unseen.cli.options import DEFAULT_CONFIG
 from unseen.errors import UnseenError
-from unseen.qbot.messages import checked_text
+from unseen.qbot.messages import checked_text, printable
 from unseen.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -54,8 +54,6 @@ def answer(
 
 
 def _send(client: "Client", event: "Event", text: str) -> None:
-    from unseen.hub.exporting import printable
-
     try:
         reply = client.answer(event, checked_text(text, "the answer"))
     except Refusal as error:

@@ -25,13 +25,12 @@ def events(
     """Print the diary, newest first."""
     from unseen.hub import exporting
     from unseen.hub.diary import Diary
-    from unseen.hub.limits import LONGEST_SEARCH
+    from unseen.hub.limits import check_search
     from unseen.qbot.messages import checked_text
 
     if as_json and as_csv:
         raise UnseenError("choose --json or --csv, not both")
-    if len(checked_text(search, "the search")) > LONGEST_SEARCH:
-        raise UnseenError(f"a search has {LONGEST_SEARCH} characters at most")
+    check_search(checked_text(search, "the search"))
     write = exporting.write_json if as_json else exporting.write_lines
     if as_csv:
         write = exporting.write_csv
@@ -49,7 +48,7 @@ def digest(
     """Print one day of the diary in a few sentences."""
     from unseen.hub import digest as digests
     from unseen.hub.diary import Diary
-    from unseen.hub.exporting import printable
+    from unseen.qbot.messages import printable
     from unseen.v1.home_pb2 import DigestRequest
 
     request = DigestRequest(day=day.encode(errors="replace").decode())

@@ -45,8 +45,8 @@ def phones(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
 ) -> None:
     """List the paired phones, or revoke one."""
-    from unseen.hub.exporting import printable
     from unseen.hub.phones import Phones
+    from unseen.qbot.messages import printable
 
     with opened(config) as (home, database):
         if revoke is not None:

@@ -79,8 +79,8 @@ async def _greet(config: Path, hub: "Hub") -> None:
 
 
 async def _guide(config: Path, lan: bool, hub: "Hub") -> None:
-    from unseen.hub.exporting import printable
     from unseen.hub.invitation import invite
+    from unseen.qbot.messages import printable
     from unseen.v1.home_pb2 import CameraStatus
 
     show_link(invite(hub.config, hub.database, _DEMO_LINK_SECONDS))

@@ -53,8 +53,7 @@ class ConfigFile:
             name: self.with_password(camera, "cameras", name)
             for name, camera in self.config.cameras.items()
         }
-        fields = {key: getattr(self.config, key) for key in SensorSettings.model_fields}
-        return SensorSettings.model_construct(None, **fields | {"cameras": cameras})
+        return SensorSettings.model_construct(cameras=cameras)
 
     def with_password(self, login: Filled, *keys: str) -> Filled:
         try:

@@ -51,7 +51,7 @@ def profile_for(name: str) -> Profile:
 
 def detect(board: Board) -> DeviceName | None:
     """The module comes first: an Orin NX on the Nano's carrier can call itself a Nano."""
-    for profile in map(_read, PROFILE_NAMES):
+    for profile in map(_read, PROFILE_NAMES if board.compatible else ()):
         starts = tuple(f"nvidia,{start}" for start in profile.compatible)
         if any(name.startswith(starts) for name in board.compatible):
             return profile.name

@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from weakref import WeakValueDictionary
 
 from unseen import wire
@@ -81,8 +80,9 @@ class Dialogs:
     async def correct(self, event_id: int, text: str) -> api.Event:
         correction = checked_correction(text)
         async with self._held(event_id) as entry:
-            work = partial(_dialog, event=entry.event, most=0)
-            description = await self._worker.run(lambda client: work(client).correct(correction))
+            description = await self._worker.run(
+                lambda client: _dialog(client, entry.event, most=0).correct(correction)
+            )
             self._take(entry.event, description)
             await asyncio.to_thread(self._diary.save, entry)
             return self._diary.entry(event_id).event

@@ -12,7 +12,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from unseen import wire
 from unseen.hub.diary import seconds
-from unseen.qbot.messages import Description, Turn
+from unseen.qbot.messages import Description, Turn, printable
 from unseen.v1 import home_pb2 as api
 
 Record = dict[str, Any]
@@ -69,11 +69,6 @@ def write_lines(records: Iterable[Record], out: TextIO) -> None:
         text = found["description"] or found["question"] or ""
         mark = "" if found["state"] == "answered" else f" [{found['state'].replace('_', ' ')}]"
         out.write(printable(f"{found['id']}  {when}  {found['camera']}  {text}{mark}") + "\n")
-
-
-def printable(text: str) -> str:
-    """On one line, with nothing that a terminal would take as a command."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 
 def _as_text(cell: str) -> str:

@@ -105,8 +105,7 @@ class Home:
         return api.PairResponse(token=token, phone_id=phone)
 
     async def _list(self, request: api.ListRequest) -> Message:
-        if len(request.search) > limits.LONGEST_SEARCH:
-            raise UnseenError(f"a search has {limits.LONGEST_SEARCH} characters at most")
+        limits.check_search(request.search)
         return await self._read(partial(self._diary.page, request))
 
     async def _read(self, query: Callable[[], Message]) -> Message:

@@ -5,6 +5,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
+from unseen.errors import UnseenError
 from unseen.refusal import Refusal
 
 LARGEST_REQUEST = 16_384  # bytes
@@ -13,6 +14,11 @@ STREAMS_FOR_EACH_PHONE, STREAMS_IN_ALL = 128, 256
 CONNECTIONS = 400  # for each port; both together stay under the usual 1,024 descriptors
 WRONG_CODES_A_MINUTE = 10
 _MOST_CALLERS = 4096
+
+
+def check_search(search: str) -> None:
+    if len(search) > LONGEST_SEARCH:
+        raise UnseenError(f"a search has {LONGEST_SEARCH} characters at most")
 
 
 class Rate:

@@ -1,5 +1,6 @@
 """What Q-BOT and the resident say to each other."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -62,3 +63,8 @@ def checked_text(text: str, what: str) -> str:
     if any("\ud800" <= char <= "\udfff" for char in text):
         raise UnseenError(f"{what} is not valid Unicode; type it as UTF-8")
     return text
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing that a terminal would take as a command."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)

@@ -4,7 +4,7 @@ import re
 
 from unseen.qbot.evidence import Statement
 from unseen.qbot.lexicon import Lexicon
-from unseen.qbot.messages import Turn
+from unseen.qbot.messages import Turn, printable
 from unseen.qbot.parsing import find_verb
 from unseen.qbot.words import (
     AUXILIARIES,
@@ -54,8 +54,7 @@ def must_quote(statement: Statement, lexicon: Lexicon) -> bool:
 
 def quote(turn: Turn) -> str:
     question, answer = (
-        re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
-        for text in (turn.question.text.rpartition(". ")[2], turn.answer or "")
+        printable(text) for text in (turn.question.text.rpartition(". ")[2], turn.answer or "")
     )
     stop = "" if answer.endswith((".", "!", "?", "。")) else "."
     if _ASKS_FOR_THE_EVENT.search(question):
