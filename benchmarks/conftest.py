@@ -1,16 +1,37 @@
-"""Prints each event's speed as a multiple of the paper's, from the medians of this run."""
+"""Collects each benchmark's figures, and prints them at the end."""
+
+from pathlib import Path
 
 import pytest
+from figures import Figure
 
-_MEDIANS = {}
-_NOTES = []
+_LINES = []
+
+
+def pytest_addoption(parser):
+    parser.addoption("--figures", type=Path, help="Append each figure to this file, as JSON.")
 
 
 @pytest.fixture
-def timed(benchmark, request):
-    def run(work, rounds):
-        result = benchmark.pedantic(work, rounds=rounds, warmup_rounds=1)
-        _MEDIANS[request.node.name] = benchmark.stats.stats.median
+def figure(request):
+    """`figure("first question, RTSP", 20.1, "ms")`. A name stands for one figure in the suite."""
+
+    def record(name, value, unit):
+        made = Figure(request.path.stem.removeprefix("test_"), name, float(value), unit)
+        _LINES.append(f"{name}: {made}")
+        if path := request.config.getoption("--figures", None):
+            made.append_to(path)
+
+    return record
+
+
+@pytest.fixture
+def timed(benchmark, figure, request):
+    """Runs the work, keeps its median time as a figure, and returns its last result."""
+
+    def run(work, rounds, name=None, warmup_rounds=1):
+        result = benchmark.pedantic(work, rounds=rounds, warmup_rounds=warmup_rounds)
+        figure(name or request.node.name, benchmark.stats.stats.median, "s")
         return result
 
     return run
@@ -18,13 +39,10 @@ def timed(benchmark, request):
 
 @pytest.fixture
 def note():
-    return _NOTES.append
+    """A line for whoever watches the run. It is not kept."""
+    return _LINES.append
 
 
 def pytest_terminal_summary(terminalreporter):
-    if paper := _MEDIANS.get("test_paper_pipeline"):
-        for name, median in _MEDIANS.items():
-            if name.startswith("test_event"):
-                terminalreporter.write_line(f"{name}: {paper / median:.1f} times the paper's speed")
-    for line in _NOTES:
+    for line in _LINES:
         terminalreporter.write_line(line)
