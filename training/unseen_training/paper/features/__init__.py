@@ -1,0 +1,1 @@
+"""What the two agents get from a video (section IV-B2), and the folders that keep it."""
