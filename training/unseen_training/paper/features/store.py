@@ -1,8 +1,7 @@
-"""A folder of features, laid out as the official AVSD files are: `<type>/<video>.npy`."""
+"""A folder of features, laid out as the official AVSD files are: `<kind>/<video>.npy`."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,17 +10,12 @@ from pydantic import ValidationError
 from torch import Tensor
 
 from unseen.errors import UnseenError, first_problem
-from unseen_training.paper.features.sources import Kind, Sources
+from unseen_training.paper.features.sources import VGGISH_CHANNELS, Kind, Sources
 
 __all__ = ["FeatureFolder", "Features", "Kind", "Sources"]
 
 _RECORD = "sources.json"
-_FOLDERS: dict[Kind, str] = {
-    "maps": "maps",
-    "all_maps": "all_maps",
-    "frames": "i3d_rgb_vgg19_4",
-    "sound": "vggish",
-}
+_OFFICIAL_NAMES: dict[Kind, str] = {"frames": "i3d_rgb_vgg19_4", "sound": "vggish"}
 # The axes before the channels; None is any length.
 _SHAPES: dict[Kind, tuple[int | None, ...]] = {
     "maps": (2, 28),
@@ -35,7 +29,7 @@ _SHAPES: dict[Kind, tuple[int | None, ...]] = {
 class Features:
     maps: Tensor | None = None  # [maps, 28, channels], Q-BOT's
     frames: Tensor | None = None  # [4, 49, channels], A-BOT's
-    sound: Tensor | None = None  # [seconds, channels], A-BOT's
+    sound: Tensor | None = None  # [rows, channels], one every 0.48 s, A-BOT's
 
 
 def silence(channels: int) -> Tensor:
@@ -64,6 +58,9 @@ class FeatureFolder:
     def has(self, image_id: str, kind: Kind) -> bool:
         return self._file(image_id, kind).exists()
 
+    def holds(self, kind: Kind) -> bool:
+        return any(self._folder(kind).glob("*.npy"))
+
     def read(self, image_id: str, kinds: Collection[Kind]) -> Features:
         """Only the named kinds, as float32. `all_maps` takes the place of `maps`."""
         found = {kind: self._read(image_id, kind) for kind in kinds}
@@ -79,23 +76,23 @@ class FeatureFolder:
             np.save(stream, tensor.numpy(force=True))
         partial.replace(file)
 
+    def _folder(self, kind: Kind) -> Path:
+        official = self.path / _OFFICIAL_NAMES.get(kind, kind)
+        return official if official.is_dir() else self.path / kind
+
     def _file(self, image_id: str, kind: Kind) -> Path:
-        return self.path / _FOLDERS[kind] / f"{image_id}.npy"
+        return self._folder(kind) / f"{image_id}.npy"
 
     def _read(self, image_id: str, kind: Kind) -> Tensor:
         file = self._file(image_id, kind)
         if file.exists():
             features = _load(file, kind)
             return features if len(features) else silence(features.shape[-1])
-        is_known = any(self.has(image_id, other) for other in _FOLDERS)
-        if kind == "sound" and is_known and self._sound_channels:
-            return silence(self._sound_channels)
+        # `unseen paper features` writes silence down, so only an official archive can omit it.
+        is_known = any(self.has(image_id, other) for other in _SHAPES)
+        if file.parent.name == _OFFICIAL_NAMES["sound"] and is_known:
+            return silence(VGGISH_CHANNELS)
         raise UnseenError(f"{file} is missing; make it with `unseen paper features`")
-
-    @cached_property
-    def _sound_channels(self) -> int | None:
-        file = next((self.path / _FOLDERS["sound"]).glob("*.npy"), None)
-        return _load(file, "sound").shape[-1] if file else None
 
 
 def _load(file: Path, kind: Kind) -> Tensor:
@@ -112,5 +109,5 @@ def _check_shape(shape: tuple[int, ...], kind: Kind, file: Path) -> None:
     if len(shape) != len(wanted) + 1 or any(
         size not in (None, found) for size, found in zip(wanted, shape, strict=False)
     ):
-        axes = ", ".join(str(size or "seconds") for size in wanted)
+        axes = ", ".join(str(size or "rows") for size in wanted)
         raise UnseenError(f"{file} has shape {list(shape)}, but {kind} are [{axes}, channels]")
