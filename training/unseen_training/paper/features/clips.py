@@ -51,7 +51,7 @@ def sound_track(path: Path) -> NDArray[np.float32]:
             resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
             for frame in chain(frames, [None]):
                 parts += [mono.to_ndarray()[0] for mono in resampler.resample(frame)]
-    return np.concatenate(parts).astype(np.float32) / 32768
+    return (np.concatenate(parts) / 32768).astype(np.float32)
 
 
 def _sound_frames(container: InputContainer) -> Iterator[av.AudioFrame]:

@@ -55,7 +55,8 @@ def choose_sources(
 
 def joint_sources(folder: FeatureFolder, chosen: Sources, kinds: Collection[Kind]) -> Sources:
     """The folder's record once `chosen` has added `kinds`. One kind never has two makers."""
-    recorded, kept = folder.sources, {}
+    recorded = folder.sources
+    kept: dict[str, Source] = {}
     for role, made in KINDS_MADE_BY.items():
         if not any(map(folder.holds, made)):
             continue
