@@ -9,12 +9,12 @@ from unseen.errors import UnseenError
 LARGEST_FILE = 1_000_000  # bytes
 
 
-def read_lines(path: Path, advice: str) -> list[str]:
+def read_lines(path: Path, advice: str, largest: int = LARGEST_FILE) -> list[str]:
     """UTF-8 or UTF-16, with any line ending."""
     with path.open("rb") as file:
-        data = file.read(LARGEST_FILE + 1)
-    if len(data) > LARGEST_FILE:
-        raise UnseenError(f"{path} is above {LARGEST_FILE:,} bytes; {advice}")
+        data = file.read(largest + 1)
+    if len(data) > largest:
+        raise UnseenError(f"{path} is above {largest:,} bytes; {advice}")
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:

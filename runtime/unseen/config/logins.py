@@ -1,6 +1,5 @@
 """A user name and a password, which may also come from a file or the environment."""
 
-import codecs
 import os
 import re
 from pathlib import Path
@@ -10,6 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from unseen.config.values import LocalPath, Section
 from unseen.errors import UnseenError
+from unseen.text_files import read_lines
 
 PASSWORD_KEYS = ("password", "password_file", "password_env")
 _LARGEST_PASSWORD_FILE = 4096
@@ -46,21 +46,17 @@ class Login(Section):
 
 def _password_in(path: Path) -> str:
     """The file's one line, however an editor saved it."""
+    advice = "it must hold the password alone, on one line"
     try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_PASSWORD_FILE + 1)
+        lines = [line for line in read_lines(path, advice, _LARGEST_PASSWORD_FILE) if line.strip()]
     except OSError as error:
         raise UnseenError(
             f"password_file: cannot read {path} ({error.strerror}); check the path and permissions"
         ) from None
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeError:
-        raise UnseenError(f"password_file: {path} is not text; save it as UTF-8") from None
-    lines = [line for line in re.split("[\r\n]", text) if line.strip()]
-    if len(lines) != 1 or "\0" in text or len(data) > _LARGEST_PASSWORD_FILE:
-        raise UnseenError(f"password_file: {path} must hold the password alone, on one line")
+    except UnseenError as error:
+        raise UnseenError(f"password_file: {error}") from None
+    if len(lines) != 1:
+        raise UnseenError(f"password_file: {path} has {len(lines)} lines; {advice}")
     if lines[0] != lines[0].strip():
         raise UnseenError(
             f"password_file: the line in {path} starts or ends with a space; remove it, or if it "

@@ -2,6 +2,8 @@
 
 import difflib
 import re
+from bisect import bisect
+from itertools import accumulate
 from pathlib import Path
 
 import yaml
@@ -19,6 +21,8 @@ Keys = tuple[str | int, ...]
 
 _MOST_VALUES, _DEEPEST = 20_000, 12
 _LONGEST = 100_000  # characters
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_BAD_ESCAPE = "a backslash in double quotes makes no character here; use single quotes"
 _SECTIONS = (Config, Listen, Asking, Retention, Camera, Mqtt, Nudge, Metrics)
 _KNOWN = [key for kind in _SECTIONS for key in kind.model_fields]
 _REASONS = {
@@ -71,6 +75,10 @@ class ConfigFile:
     def _error_at(self, line: int, reason: str) -> UnseenError:
         return UnseenError(f"{self._path}, line {line}: {reason}")
 
+    def _line_at(self, index: int) -> int:
+        """As an editor counts them; YAML also starts a line at some rarer characters."""
+        return bisect(self._line_ends, index) + 1
+
     def _compose(self) -> yaml.Node | None:
         """Scalars stay text: to YAML 1.1, 22:00 is 1320, 0123 is 83 and `no` is false."""
         lines = read_lines(self._path, "name a YAML config")
@@ -82,21 +90,25 @@ class ConfigFile:
                 raise self._error_at(number, "a tab or a no-break space; use plain spaces")
             if re.match(r"[^#\"']*(^|[:\[,-])\s*[“”‘’„]", line):
                 raise self._error_at(number, 'curly quotes; use straight ones (")')
+        self._line_ends = list(accumulate(len(line.rstrip()) + 1 for line in lines))[:-1]
         try:
-            return yaml.compose(text, yaml.BaseLoader)
+            loader = yaml.BaseLoader(text)
+            return loader.get_single_node()
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark
             if error.context_mark and (not mark or "block" not in (error.context or "")):
                 mark = error.context_mark
-            number = min(mark.line, len(lines) - 1) if mark else 0
-            key = re.match(r"\s*([\w -]+:)\s", lines[number])
+            number = self._line_at(mark.index if mark else 0)
+            key = re.match(r"\s*([\w -]+:)\s", lines[number - 1])
             reason = (
                 "not valid YAML; check the indentation, and put a value that has signs in quotes"
             )
-            raise self._error_at(number + 1, f"{key[1]} {reason}" if key else reason) from None
+            raise self._error_at(number, f"{key[1]} {reason}" if key else reason) from None
         except yaml.reader.ReaderError as error:
-            line_number = text.count("\n", 0, error.position) + 1
-            raise self._error_at(line_number, "a control character; delete it") from None
+            number = self._line_at(error.position)
+            raise self._error_at(number, "a control character; delete it") from None
+        except (ValueError, OverflowError):
+            raise self._error_at(self._line_at(loader.index), _BAD_ESCAPE) from None
         except RecursionError:
             raise self._error_at(1, "nested too deeply") from None
 
@@ -109,21 +121,25 @@ class ConfigFile:
             return self._mapping(node, keys)
         if isinstance(node, yaml.SequenceNode):
             for index, item in enumerate(node.value):
-                self._lines[(*keys, index)] = item.start_mark.line + 1
+                self._lines[(*keys, index)] = self._line_at(item.start_mark.index)
             return [self._plain(item, (*keys, index)) for index, item in enumerate(node.value)]
         if not isinstance(node, yaml.ScalarNode):
             return None
         if node.tag != "tag:yaml.org,2002:str":
             raise self.error(keys, "a value that starts with ! must be in quotes")
+        if _NOT_TEXT.search(node.value):
+            raise self.error(keys, _BAD_ESCAPE)
         return None if node.style is None and node.value in ("", "~", "null") else node.value
 
     def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, object]:
         values: dict[str, object] = {}
         merged: dict[str, object] = {}
         for key_node, value_node in node.value:
-            key, line = key_node.value, key_node.start_mark.line + 1
+            key, line = key_node.value, self._line_at(key_node.start_mark.index)
             if not isinstance(key, str):
                 raise self._error_at(line, "a key must be a name; put a value with { in quotes")
+            if _NOT_TEXT.search(key):
+                raise self._error_at(line, _BAD_ESCAPE)
             # Past a stray comma or a missing space, a part of a password is read as a key.
             may_be_secret = isinstance(value_node.value, str) and not value_node.value
             if key not in _KNOWN and ((keys[1:] and may_be_secret) or re.search(r"[:@]", key)):

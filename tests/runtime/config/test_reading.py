@@ -1,8 +1,12 @@
+import json
+import os
+import re
 from datetime import time
+from pathlib import Path
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from unseen import UnseenError
@@ -144,10 +148,89 @@ VALUES = st.recursive(
 )
 
 
-@given(st.dictionaries(KEYS, VALUES, max_size=2))
-def test_any_file_is_read_or_refused_in_one_line(read, settings):
+def leaves(value):
+    if isinstance(value, dict | list | tuple):
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        return [leaf for part in parts for leaf in leaves(part)]
+    return [value]
+
+
+def check_read_or_refused(read, text):
+    """What is read can be handed to the system; a refusal is one line, and names a real one."""
     try:
-        assert read(yaml.safe_dump({"cameras": {"hall": "0"}} | settings)).cameras
+        config = read(text)
     except UnseenError as error:
-        assert "line " in str(error)
-        assert "\n" not in str(error)
+        assert str(error).isprintable()
+        found = re.match(r".*home\.yaml(?:, line (\d+):| is not)", str(error))
+        assert 1 <= int(found[1] or 1) <= max(1, len(text.encode().splitlines()))
+        assert "hunter2" not in str(error)
+        return
+    assert config.model_dump_json()
+    for leaf in leaves(config.model_dump()):
+        if isinstance(leaf, Path | str):
+            assert b"\0" not in os.fspath(leaf).encode()
+
+
+@given(st.dictionaries(KEYS, VALUES, max_size=2))
+def test_any_shape_of_file_is_read_or_refused_in_one_line(read, shape):
+    check_read_or_refused(read, yaml.safe_dump({"cameras": {"hall": "0"}} | shape))
+
+
+WHOLE = {
+    "data_dir": "diary",
+    "bundle": "models",
+    "time_zone": "Europe/Berlin",
+    "threads": "2",
+    "listen": {"host": "localhost", "web_port": "8443", "names": "hub.local"},
+    "asking": {"questions": "3", "cooldown": "30m", "quiet_hours": "22:00-07:00"},
+    "retention": {"age": "90d", "size": "200MB"},
+    "cameras": {
+        "hall": {
+            "source": "rtsp://camera.local/stream",
+            "username": "ann",
+            "password": "hunter2",
+            "quiet_gap": "5s",
+            "privacy_regions": [["0", "0", "0.5", "1"]],
+            "sound": {"device": "USB", "louder_than": "-20"},
+        }
+    },
+    "mqtt": {"host": "broker.local", "id": "home", "name": "Home", "ca": "ca.pem"},
+    "nudge": {"ntfy": "https://push.local/topic", "password_env": "TOKEN"},
+}
+SPOTS = [found.span() for found in re.finditer(r'"[^"]*"(?=[],}])|"hall"', json.dumps(WHOLE))]
+ODD = ["\0", "\ud800", "a\nb", "~x", "nan", "1e999", "9" * 5000, "9" * 400 + "y", "²", "x" * 300]
+SIGNS = [*"\t\n\r\x85\u2028 \"'#&*!|>%@`[]{},:?-", "<<: ", "---\n", '"\\U99999999"', "!!int "]
+
+
+@pytest.mark.parametrize("odd", ODD, ids=range(len(ODD)))
+def test_an_odd_value_at_any_key_is_read_or_refused_in_one_line(read, odd):
+    whole = json.dumps(WHOLE)
+    for start, end in SPOTS:
+        check_read_or_refused(read, whole[:start] + json.dumps(odd) + whole[end:])
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.tuples(st.integers(0, 600), st.integers(0, 2), st.sampled_from(SIGNS)), max_size=3)
+)
+@example([(0, 0, '"\\U99999999"')])
+@example([(0, 0, "#" + "\u2028" * 99 + "\nx: y\n")])
+def test_any_slip_of_the_fingers_is_read_or_refused_in_one_line(read, slips):
+    text = yaml.safe_dump(WHOLE)
+    for at, dropped, typed in slips:
+        text = text[:at] + typed + text[at + dropped :]
+    check_read_or_refused(read, text)
+
+
+WORDS = st.text(
+    st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1, max_size=12
+)
+
+
+@given(WORDS, WORDS, st.integers(0, 10**6), st.sampled_from([True, False, None]))
+def test_what_a_yaml_writer_saves_is_read_back(read, name, password, minutes, is_flow):
+    camera = {"source": "rtsp://a/b", "username": "ann", "password": password}
+    saved = {"cameras": {name: camera}, "asking": {"cooldown": f"{minutes}min"}}
+    config = read(yaml.safe_dump(saved, default_flow_style=is_flow))
+    assert {key: one.password for key, one in config.cameras.items()} == {name: password}
+    assert config.asking.cooldown == 60 * minutes
