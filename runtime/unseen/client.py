@@ -54,6 +54,14 @@ class Client:
         self._channel = grpc.secure_channel(
             pairing.address, grpc.ssl_channel_credentials(trusted), [*_OPTIONS, *name]
         )
+        self._methods = {
+            method.name: self._channel.unary_unary(
+                f"/{_SERVICE.full_name}/{method.name}",
+                GetMessageClass(method.input_type).SerializeToString,
+                GetMessageClass(method.output_type).FromString,
+            )
+            for method in _SERVICE.methods
+        }
         self._closed = False
 
     @classmethod
@@ -153,14 +161,10 @@ class Client:
 
     def call(self, name: str, request: Message) -> Any:
         """Any unary method, by its name."""
-        reply = GetMessageClass(_SERVICE.methods_by_name[name].output_type)
-        method = self._channel.unary_unary(
-            f"/{_SERVICE.full_name}/{name}", type(request).SerializeToString, reply.FromString
-        )
         deadline = time.monotonic() + self._patience
         while True:
             try:
-                return method(request, _CALL_SECONDS, self._metadata())
+                return self._methods[name](request, _CALL_SECONDS, self._metadata())
             except grpc.RpcError as error:
                 if error.code() != grpc.StatusCode.UNAVAILABLE or time.monotonic() > deadline:
                     raise self._refusal(error) from None

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes
@@ -66,7 +67,7 @@ def to_map(message: scene_pb2.LabelMap, names: tuple[str, ...]) -> LabelMap:
 
 
 def from_question(question: Question) -> dialog_pb2.Question:
-    return dialog_pb2.Question(**asdict(question))
+    return dialog_pb2.Question(text=question.text, choices=question.choices, key=question.key)
 
 
 def to_question(message: dialog_pb2.Question) -> Question:
@@ -74,11 +75,13 @@ def to_question(message: dialog_pb2.Question) -> Question:
 
 
 def from_turns(turns: Sequence[Turn]) -> list[dialog_pb2.Turn]:
-    return [dialog_pb2.Turn(**asdict(turn)) for turn in turns]
+    return [dialog_pb2.Turn(question=from_question(t.question), answer=t.answer) for t in turns]
 
 
 def to_turns(messages: Iterable[dialog_pb2.Turn]) -> list[Turn]:
-    return [Turn(to_question(m.question), _fields(m)["answer"]) for m in messages]
+    return [
+        Turn(to_question(m.question), m.answer if m.HasField("answer") else None) for m in messages
+    ]
 
 
 def from_description(description: Description) -> dialog_pb2.Description:
@@ -93,11 +96,25 @@ def to_description(message: dialog_pb2.Description) -> Description:
     return Description(**fields)
 
 
+def plain(message: Message) -> dict[str, Any]:
+    """As dicts and lists, for JSON. What is not set is None."""
+    fields = _fields(message)
+    for name, value in fields.items():
+        if isinstance(value, Message):
+            fields[name] = plain(value)
+        elif not isinstance(value, str | int | None):
+            fields[name] = [plain(item) if isinstance(item, Message) else item for item in value]
+    return fields
+
+
 def _fields(message: Message) -> dict[str, Any]:
     """By name, with None for an optional field that is not set."""
     return {
-        field.name: None
-        if field.has_presence and not message.HasField(field.name)
-        else getattr(message, field.name)
-        for field in message.DESCRIPTOR.fields
+        name: None if is_optional and not message.HasField(name) else getattr(message, name)
+        for name, is_optional in _layout(type(message))
     }
+
+
+@cache
+def _layout(kind: type[Message]) -> list[tuple[str, bool]]:
+    return [(field.name, field.has_presence) for field in kind.DESCRIPTOR.fields]

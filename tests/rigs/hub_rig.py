@@ -1,4 +1,4 @@
-"""The real `unseen serve` on loopback. Unless it is given cameras, its sensor is a fake.
+"""The real `unseen serve` on loopback. Unless it is given real cameras, its sensor is a fake.
 
 with HubRig(tmp_path) as hub:
     event = hub.add_event()  # the sample clip's maps
@@ -27,6 +27,7 @@ from unseen.v1 import home_pb2 as api
 from unseen.v1 import processes_pb2 as pb
 
 ALWAYS_ASK = {"cooldown": "0s", "daily_cap": 1_000_000, "quiet_hours": "off"}
+ROOMS = ("bedroom", "kitchen", "hall", "lounge", "study", "porch", "garage", "attic")
 _WITH_FAKE_SENSOR = """
 from unseen.hub import sensor_client
 sensor_client.MODULE = "fake_sensor"
@@ -62,17 +63,16 @@ def sample_maps():
 
 
 class HubRig:
-    def __init__(self, folder, cameras=None, asking=None, listen=None, **settings):
-        self.folder, self._is_real = Path(folder), cameras is not None
+    def __init__(self, folder, cameras=2, asking=None, listen=None, **settings):
+        """`cameras` is the config's section, or a number of fake ones."""
+        self.folder, self._is_real = Path(folder), not isinstance(cameras, int)
         self.config, self.log = self.folder / "home.yaml", self.folder / "hub.log"
         self.data = self.folder / "data"
         self.web_port, self.grpc_port = free_ports(2)
         self.url = f"https://127.0.0.1:{self.web_port}"
-        if cameras is None:
+        if not self._is_real:
             (self.folder / "fake.mp4").touch()
-            cameras = {
-                name: {"source": str(self.folder / "fake.mp4")} for name in ("bedroom", "kitchen")
-            }
+            cameras = {name: {"source": str(self.folder / "fake.mp4")} for name in ROOMS[:cameras]}
         ports = {"web_port": self.web_port, "grpc_port": self.grpc_port}
         settings |= {"data_dir": "data", "cameras": cameras, "listen": ports | (listen or {})}
         self.config.write_text(json.dumps(settings | {"asking": ALWAYS_ASK | (asking or {})}))
@@ -118,6 +118,18 @@ class HubRig:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def children(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def child(self, name):
+        """The running one whose command holds `name`, as soon as there is one."""
+
+        def find():
+            with suppress(psutil.NoSuchProcess):
+                return next((p for p in self.children() if name in " ".join(p.cmdline()[:3])), None)
+
+        return eventually(find)
 
     @contextmanager
     def suspended(self):

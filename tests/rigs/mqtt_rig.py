@@ -26,6 +26,7 @@ class Mosquitto:
         self.port, self.secure_port = free_ports(2)
         self._config = folder / "mosquitto.conf"
         lines = [f"user {getpass.getuser()}", "log_dest none", "per_listener_settings true"]
+        lines += ["set_tcp_nodelay true", "max_inflight_messages 0", "max_queued_messages 0"]
         lines += [f"listener {self.port} 127.0.0.1", "allow_anonymous true"]
         if secure:
             passwords = folder / "passwords"
@@ -59,18 +60,21 @@ class Mosquitto:
         while self._listeners:
             self._listeners.pop().close()
 
-    def listen(self):
-        self._listeners.append(Listener(self.port))
+    def listen(self, take=None):
+        self._listeners.append(Listener(self.port, take))
         return self._listeners[-1]
 
 
 class Listener:
-    def __init__(self, port):
+    def __init__(self, port, take=None):
+        """`take` is given each (topic, text) as it comes, in place of `heard`."""
         self.heard, subscribed = [], []
+        take = take or self.heard.append
         self._client = paho.Client(paho.CallbackAPIVersion.VERSION2)
-        self._client.on_message = lambda _, __, m: self.heard.append((m.topic, m.payload.decode()))
+        self._client.on_message = lambda _, __, m: take((m.topic, m.payload.decode()))
         self._client.on_subscribe = lambda *_: subscribed.append(True)
         self._client.connect("127.0.0.1", port)
+        self._client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._client.subscribe("#", 1)
         self._client.loop_start()
         eventually(lambda: subscribed)
@@ -82,9 +86,13 @@ class Listener:
     def last(self, topic):
         return (self.all(topic) or [{}])[-1]
 
-    def publish(self, topic, payload, retain=False):
+    def send(self, topic, payload, retain=False):
         text = payload if isinstance(payload, str) else json.dumps(payload)
-        self._client.publish(topic, text, 1, retain).wait_for_publish(10)
+        return self._client.publish(topic, text, 1, retain)
+
+    def publish(self, topic, payload, retain=False):
+        """Returns once the broker has it."""
+        self.send(topic, payload, retain).wait_for_publish(10)
 
     def close(self):
         self._client.disconnect()

@@ -181,6 +181,21 @@ class Publisher:
         yield from cycle(frames) if loop else repeat(frames[-1])
 
 
+def write_loop(path, clip, seconds, still_seconds):
+    """For `relay`: the clip hurried into `seconds`, and then its last frame held."""
+    images = list(_images(clip))
+    count = seconds * RATE
+    images = [images[step * (len(images) - 1) // (count - 1)] for step in range(count)]
+    with av.open(path, "w") as container:
+        coding = {"preset": "veryfast", "bf": "0", "g": str(2 * RATE)}
+        stream = container.add_stream("libx264", RATE, options=coding)
+        stream.height, stream.width = images[0].shape[:2]
+        for image in images + images[-1:] * still_seconds * RATE:
+            container.mux(stream.encode(_as_frame(image)))
+        container.mux(stream.encode(None))
+    return path
+
+
 def _images(clip):
     if isinstance(clip, list):
         yield from clip

@@ -38,7 +38,7 @@ def events(
             sys.stdout.reconfigure(encoding="utf-8", newline="")
     with opened(config) as (home, database):
         found = Diary(database).events(search, checked_text(camera or "", "the camera"))
-        write((exporting.record(event, home.time_zone) for event in found), sys.stdout)
+        write(found, home.time_zone, sys.stdout)
 
 
 def digest(

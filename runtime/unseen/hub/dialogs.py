@@ -1,17 +1,19 @@
-"""Stored dialogs. An answer goes to disk before Q-BOT hears it."""
+"""Stored dialogs. An answer is on disk before anyone is told of it."""
 
 import asyncio
 import re
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from copy import deepcopy
 from weakref import WeakValueDictionary
 
 from unseen import wire
 from unseen.config.home import Asking
 from unseen.errors import UnseenError
-from unseen.hub.diary import Diary, Entry, seconds
+from unseen.hub.diary import Diary, Entry, name_question, seconds
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.worker import Worker, WorkerFailed
 from unseen.qbot.dialog import Dialog, checked_correction
@@ -23,6 +25,7 @@ from unseen.v1 import dialog_pb2
 from unseen.v1 import home_pb2 as api
 
 _MOST_FAILURES = 3
+_PROMPT_SECONDS = 0.25  # how long an answer waits, unwritten, for what Q-BOT makes of it
 
 
 class Dialogs:
@@ -32,6 +35,11 @@ class Dialogs:
         self._diary, self._worker, self._asking, self._changed = diary, worker, asking, changed
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._failures: Counter[int] = Counter()
+        # Writes keep their order, and while the disk is busy they hold up no other thread.
+        self._writer = ThreadPoolExecutor(1)
+
+    def close(self) -> None:
+        self._writer.shutdown()
 
     async def begin(self, event: api.Event) -> None:
         """Write an event down, whether or not Q-BOT is there to think about it."""
@@ -42,7 +50,7 @@ class Dialogs:
         except Refusal:
             if event.not_asked:
                 self._take(event, _without_qbot(event))
-        await asyncio.to_thread(self._diary.add, event)
+        await asyncio.wrap_future(self._writer.submit(self._diary.add, event))
         self._changed()
 
     async def answer(self, phone: int, question_id: str, text: str) -> api.AnswerResponse:
@@ -66,16 +74,14 @@ class Dialogs:
                 entry.answered_by.append(phone)
                 event.ClearField("question")
                 self._give_time(event)
-                await asyncio.to_thread(self._diary.save, entry)
-                with suppress(Refusal):  # the answer is safe, and `catch_up` does the rest
-                    await self._advance(entry)
-            return api.AnswerResponse(outcome=outcome, event=self._diary.entry(event.id).event)
+                await self._record(entry)
+            return api.AnswerResponse(outcome=outcome, event=event)
 
     async def finish(self, event_id: int) -> api.Event:
         async with self._held(event_id) as entry:
             if entry.event.state == api.Event.OPEN:
-                await self._advance(entry, finish=True)
-            return self._diary.entry(event_id).event
+                await self._save(entry, await self._next(entry.event, finish=True))
+            return entry.event
 
     async def correct(self, event_id: int, text: str) -> api.Event:
         correction = checked_correction(text)
@@ -83,9 +89,8 @@ class Dialogs:
             description = await self._worker.run(
                 lambda client: _dialog(client, entry.event, most=0).correct(correction)
             )
-            self._take(entry.event, description)
-            await asyncio.to_thread(self._diary.save, entry)
-            return self._diary.entry(event_id).event
+            await self._save(entry, description)
+            return entry.event
 
     async def catch_up(self) -> None:
         """Close what has expired, and go on with what a crash or a full disk broke off."""
@@ -95,7 +100,7 @@ class Dialogs:
                     event = entry.event
                     expired = seconds(event.expires) <= time.time()
                     if event.state == api.Event.OPEN and (expired or not event.question_id):
-                        await self._advance(entry, finish=expired)
+                        await self._save(entry, await self._next(event, finish=expired))
 
     @asynccontextmanager
     async def _held(self, event_id: int) -> AsyncIterator[Entry]:
@@ -105,8 +110,26 @@ class Dialogs:
             finally:
                 self._changed()
 
-    async def _advance(self, entry: Entry, finish: bool = False) -> None:
-        event = entry.event
+    async def _record(self, entry: Entry) -> None:
+        """One write holds an answer and what follows it, unless Q-BOT is slow or away."""
+        early = asyncio.get_running_loop().call_later(
+            _PROMPT_SECONDS, lambda: self._writer.submit(self._diary.save, deepcopy(entry))
+        )
+        try:
+            thought = await self._next(entry.event, finish=False)
+        except Refusal:  # `catch_up` does the rest
+            thought = None
+        finally:
+            early.cancel()
+        await self._save(entry, thought)
+
+    async def _save(self, entry: Entry, thought: Question | Description | None) -> None:
+        if thought:
+            self._take(entry.event, thought)
+        await asyncio.wrap_future(self._writer.submit(self._diary.save, entry))
+        name_question(entry.event)
+
+    async def _next(self, event: api.Event, finish: bool) -> Question | Description:
         try:
             thought = await self._think(event, finish)
         except WorkerFailed:
@@ -116,8 +139,7 @@ class Dialogs:
                 raise
             thought = _without_qbot(event)
         del self._failures[event.id]
-        self._take(event, thought)
-        await asyncio.to_thread(self._diary.save, entry)
+        return thought
 
     async def _think(self, event: api.Event, finish: bool) -> Question | Description:
         def think(client: QBotClient) -> Question | Description:

@@ -1,11 +1,11 @@
 """The stored events. Every change takes the next revision, which is what a cursor counts."""
 
 import json
+import re
 import unicodedata
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import timezone
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -25,21 +25,24 @@ class Entry:
 
 
 def seconds(stamp: Timestamp) -> float:
-    return stamp.ToDatetime(timezone.utc).timestamp()
+    return stamp.seconds + stamp.nanos / 1e9
 
 
 def folded(text: str) -> str:
     """Without case or accents, so that "zoe" finds "Zoë"."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+    return letters if letters.isascii() else re.sub("[\u0300-\u036f]", "", letters)
 
 
 def unpacked(event_id: int, event: bytes, maps: bytes | None) -> api.Event:
     whole = api.Event.FromString(event + zlib.decompress(maps) if maps else event)
     whole.id = event_id
-    if whole.HasField("question"):
-        whole.question_id = f"{event_id}.{len(whole.turns) + 1}"
+    name_question(whole)
     return whole
+
+
+def name_question(event: api.Event) -> None:
+    event.question_id = f"{event.id}.{len(event.turns) + 1}" if event.HasField("question") else ""
 
 
 class Diary:
@@ -97,9 +100,11 @@ class Diary:
         """The open dialogs that have expired, or wait for Q-BOT."""
         return [row[0] for row in self._database.rows("SELECT id FROM events WHERE due <= ?", now)]
 
-    def times_asked(self) -> list[float]:
+    def times_asked(self, start: float, end: float) -> int:
         """These outlast a deleted event, or deleting one would bring the next question sooner."""
-        return [row[0] for row in self._database.rows("SELECT at FROM asked")]
+        return self._database.value(
+            "SELECT count(*) FROM asked WHERE at >= ? AND at < ?", start, end
+        )
 
     def page(self, request: api.ListRequest) -> api.ListResponse:
         limit = min(request.limit or 50, LARGEST_PAGE)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from unseen.errors import UnseenError
 from unseen.hub.diary import Diary, seconds
+from unseen.hub.manners import day_span
 from unseen.v1 import home_pb2 as api
 
 _MOST_TIMES = 3
@@ -19,9 +20,7 @@ def digest(diary: Diary, request: api.DigestRequest, home_zone: tzinfo | None) -
         raise UnseenError("no such time zone; write one like Europe/Berlin") from None
     try:
         day = date.fromisoformat(request.day) if request.day else datetime.now(zone).date()
-        start, end = (
-            datetime.combine(day + timedelta(days), time(), zone).timestamp() for days in (0, 1)
-        )
+        start, end = day_span(day, zone)
     except (ValueError, OverflowError):
         raise UnseenError("write the day like 2027-03-28") from None
     events = diary.started_between(start, end)

@@ -4,15 +4,14 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
-from datetime import datetime, tzinfo
+from datetime import datetime, timezone, tzinfo
 from typing import Any, TextIO
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from unseen import wire
-from unseen.hub.diary import seconds
 from unseen.qbot.messages import Description, Turn, printable
+from unseen.v1 import dialog_pb2
 from unseen.v1 import home_pb2 as api
 
 Record = dict[str, Any]
@@ -22,53 +21,72 @@ _COLUMNS = "id camera started ended cause state not_asked description review see
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
-def dialog_record(description: Description | None, turns: Sequence[Turn]) -> Record:
+def dialog_record(description: Description, turns: Sequence[Turn]) -> Record:
     """What `describe --json` and `events --json` have in common."""
-    blank: Record = {"text": None, "seen": None, "told": [], "graph": [], "review": None}
-    fields: Record = asdict(description) if description else blank
-    dialog = [{"question": turn.question.text, "answer": turn.answer} for turn in turns]
-    return {"description": fields.pop("text"), "dialog": dialog} | fields
+    return _dialog(wire.from_description(description), wire.from_turns(turns))
 
 
-def record(event: api.Event, zone: tzinfo | None) -> Record:
-    description = wire.to_description(event.description) if event.description.text else None
+def heading(event: api.Event, zone: tzinfo | None) -> Record:
     return {
         "id": event.id,
         "camera": event.camera,
         "started": _local(event.started, zone),
         "ended": _local(event.ended, zone),
-        "cause": event.cause,
-        "state": api.Event.State.Name(event.state).lower(),
-        "not_asked": event.not_asked or None,
-        "question": event.question.text or None,
-        **dialog_record(description, wire.to_turns(event.turns)),
-        "scene": asdict(wire.to_scene(event.scene)),
+        "state": _state(event),
     }
 
 
-def write_json(records: Iterable[Record], out: TextIO) -> None:
+def record(event: api.Event, zone: tzinfo | None) -> Record:
+    return {
+        **heading(event, zone),
+        "cause": event.cause,
+        "not_asked": event.not_asked or None,
+        "question": event.question.text or None,
+        **_dialog(event.description, event.turns),
+        "scene": wire.plain(event.scene),
+    }
+
+
+def write_json(events: Iterable[api.Event], zone: tzinfo | None, out: TextIO) -> None:
     out.write("[")
-    for index, found in enumerate(records):
-        out.write(f"{',' if index else ''}\n{json.dumps(found)}")
+    for index, event in enumerate(events):
+        out.write(f"{',' if index else ''}\n{json.dumps(record(event, zone))}")
     out.write("]\n")
 
 
-def write_csv(records: Iterable[Record], out: TextIO) -> None:
+def write_csv(events: Iterable[api.Event], zone: tzinfo | None, out: TextIO) -> None:
     out.write("\ufeff")  # or Excel takes UTF-8 for another encoding
     writer = csv.writer(out, quoting=csv.QUOTE_MINIMAL)
     writer.writerow(_COLUMNS)
-    for found in records:
-        turns = (f"Q: {t['question']}\nA: {t['answer'] or '(skipped)'}" for t in found["dialog"])
-        cells = found | {"dialog": "\n".join(turns)}
-        writer.writerow(_as_text(str(cells[key] or "")) for key in _COLUMNS)
+    for event in events:
+        turns = (f"Q: {t.question.text}\nA: {t.answer or '(skipped)'}" for t in event.turns)
+        cells = heading(event, zone) | {
+            "cause": event.cause,
+            "not_asked": event.not_asked,
+            "description": event.description.text,
+            "review": event.description.review,
+            "seen": event.description.seen,
+            "dialog": "\n".join(turns),
+        }
+        writer.writerow([_as_text(str(cells[key])) for key in _COLUMNS])
 
 
-def write_lines(records: Iterable[Record], out: TextIO) -> None:
-    for found in records:
-        when = found["started"][:16].replace("T", " ")
-        text = found["description"] or found["question"] or ""
-        mark = "" if found["state"] == "answered" else f" [{found['state'].replace('_', ' ')}]"
-        out.write(printable(f"{found['id']}  {when}  {found['camera']}  {text}{mark}") + "\n")
+def write_lines(events: Iterable[api.Event], zone: tzinfo | None, out: TextIO) -> None:
+    for event in events:
+        when, state = _local(event.started, zone)[:16].replace("T", " "), _state(event)
+        text = event.description.text or event.question.text
+        mark = "" if state == "answered" else f" [{state.replace('_', ' ')}]"
+        out.write(printable(f"{event.id}  {when}  {event.camera}  {text}{mark}") + "\n")
+
+
+def _state(event: api.Event) -> str:
+    return api.Event.State.Name(event.state).lower()
+
+
+def _dialog(description: dialog_pb2.Description, turns: Iterable[dialog_pb2.Turn]) -> Record:
+    fields = wire.plain(description)
+    dialog = [{"question": turn.question.text, "answer": turn.answer or None} for turn in turns]
+    return {"description": fields.pop("text") or None, "dialog": dialog} | fields
 
 
 def _as_text(cell: str) -> str:
@@ -76,4 +94,4 @@ def _as_text(cell: str) -> str:
 
 
 def _local(stamp: Timestamp, zone: tzinfo | None) -> str:
-    return datetime.fromtimestamp(seconds(stamp)).astimezone(zone).isoformat(timespec="seconds")
+    return datetime.fromtimestamp(stamp.seconds, timezone.utc).astimezone(zone).isoformat()

@@ -2,8 +2,9 @@
 
 import asyncio
 import re
+import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from dataclasses import dataclass
 
 from unseen.errors import UnseenError
 from unseen.hub.database import Database
@@ -11,20 +12,30 @@ from unseen.hub.diary import Diary, unpacked
 from unseen.v1 import home_pb2 as api
 
 HEARTBEAT_SECONDS = 15
-_BATCH = 50
+BATCH = 50
+
+
+@dataclass(frozen=True)
+class _Batch:
+    after: int
+    newest: int
+    """The diary's revision when it was read."""
+    reaches: int
+    updates: list[api.Update]
 
 
 class Feed:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._identity = database.setting("identity")
-        self._change = asyncio.Event()
-        self._shared: tuple[tuple[int, int], list[tuple[int, api.Update]]] | None = None
+        self._watchers: set[asyncio.Event] = set()
+        self._shared: _Batch | None = None
         self._closed = False
 
     def changed(self) -> None:
-        self._change.set()
-        self._change, self._shared = asyncio.Event(), None
+        self._shared = None
+        for woken in self._watchers:
+            woken.set()
 
     def close(self) -> None:
         self._closed = True
@@ -38,44 +49,53 @@ class Feed:
     ) -> AsyncIterator[api.Update]:
         """`check` raises once the watcher may see no more."""
         revision, told = self._revision_in(cursor), None
-        while not self._closed:
-            change = self._change
-            check()
+        loop, woken = asyncio.get_running_loop(), asyncio.Event()
+        self._watchers.add(woken)
+        heartbeat = 0.0
+        try:
+            while not self._closed:
+                woken.clear()
+                check()
+                batch = self._batch_after(revision)
+                revision, updates = batch.reaches, batch.updates
+                if revision < batch.newest:
+                    loop.call_soon(woken.set)  # a long way behind, so let others in between
+                elif (now := status()) != told or (updates and updates[0].reset):
+                    updates = [*updates, api.Update(cursor=self._cursor(revision), status=now)]
+                    told = now
+                elif not updates and time.monotonic() >= heartbeat:
+                    updates = [api.Update(cursor=self._cursor(revision))]
+                for update in updates:
+                    yield update
+                    heartbeat = time.monotonic() + HEARTBEAT_SECONDS
+                timer = loop.call_later(heartbeat - time.monotonic(), woken.set)
+                await woken.wait()
+                timer.cancel()
+        finally:
+            self._watchers.remove(woken)
+
+    def _batch_after(self, revision: int) -> _Batch:
+        """Watchers that keep up all want the same one, so the last is shared."""
+        wanted, shared = (revision, self._database.setting("revision")), self._shared
+        if shared is None or (shared.after, shared.newest) != wanted:
             with self._database.reading():
-                newest = self._database.setting("revision")
-                is_known = self._database.setting("oldest_revision") <= revision <= newest
-                batch = self._changes(revision, newest) if is_known else self._afresh()
-            for _, update in batch:
-                yield update
-            if is_known and len(batch) == _BATCH:
-                revision = batch[-1][0]
-                await asyncio.sleep(0)  # a long way behind, so let others in
-                continue
-            revision = newest
-            if (now := status()) != told or not is_known:
-                yield api.Update(cursor=self._cursor(revision), status=now)
-                told = now
-            with suppress(asyncio.TimeoutError):
-                await asyncio.wait_for(change.wait(), HEARTBEAT_SECONDS)
-            if not change.is_set():
-                yield api.Update(cursor=self._cursor(revision))
+                shared = self._shared = self._read(revision)
+        return shared
 
-    def _afresh(self) -> list[tuple[int, api.Update]]:
-        """These have no cursor, so a client that is cut off among them starts again."""
-        events = [api.Update(event=event) for event in Diary(self._database).open_events()]
-        return [(0, update) for update in (api.Update(reset=True), *events)]
-
-    def _changes(self, after: int, newest: int) -> list[tuple[int, api.Update]]:
-        """Watchers that keep up all want the same batch, so the last one is shared."""
-        if self._shared is None or self._shared[0] != (after, newest):
-            rows = self._database.rows(
-                "SELECT revision, id, event, maps FROM events WHERE revision > ? UNION ALL"
-                " SELECT revision, event_id, NULL, NULL FROM deletions WHERE revision > ?"
-                " ORDER BY revision LIMIT ?",
-                *(after, after, _BATCH),
-            )
-            self._shared = (after, newest), [(row[0], self._update(*row)) for row in rows]
-        return self._shared[1]
+    def _read(self, after: int) -> _Batch:
+        newest = self._database.setting("revision")
+        if not self._database.setting("oldest_revision") <= after <= newest:
+            # These have no cursor, so a client that is cut off among them starts again.
+            events = [api.Update(event=event) for event in Diary(self._database).open_events()]
+            return _Batch(after, newest, newest, [api.Update(reset=True), *events])
+        rows = self._database.rows(
+            "SELECT revision, id, event, maps FROM events WHERE revision > ? UNION ALL"
+            " SELECT revision, event_id, NULL, NULL FROM deletions WHERE revision > ?"
+            " ORDER BY revision LIMIT ?",
+            *(after, after, BATCH),
+        )
+        reaches = rows[-1][0] if len(rows) == BATCH else newest
+        return _Batch(after, newest, reaches, [self._update(*row) for row in rows])
 
     def _update(self, revision: int, event_id: int, event: bytes | None, maps: bytes) -> api.Update:
         if event is None:

@@ -12,6 +12,7 @@ from unseen.errors import UnseenError
 from unseen.hub.dialogs import Dialogs
 from unseen.hub.diary import Diary, seconds
 from unseen.hub.manners import reason_not_to_ask
+from unseen.hub.problem import Problem
 from unseen.refusal import Refusal
 from unseen.v1 import home_pb2 as api
 from unseen.v1 import processes_pb2 as pb
@@ -33,11 +34,15 @@ class Intake:
         dialogs: Dialogs,
         changed: Callable[[], None],
     ) -> None:
-        self._config, self._labels, self._changed = config, labels, changed
+        self._config, self._labels = config, labels
         self._diary, self._dialogs = diary, dialogs
         self._waiting: deque[api.Event] = deque()
         self._arrived = asyncio.Event()
-        self.problem = ""
+        self._problem = Problem(changed, "The diary can be written again.")
+
+    @property
+    def problem(self) -> str:
+        return self._problem.text
 
     def take(self, sighting: pb.Sighting) -> None:
         try:
@@ -82,18 +87,12 @@ class Intake:
                 self._config.asking,
                 self._config.time_zone,
                 seconds(event.ended),
-                self._diary.times_asked(),
+                self._diary.times_asked,
             )
             await self._dialogs.begin(event)
         except Refusal as error:
-            self._report(f"New events wait in memory, because {error}.")
+            self._problem.report(f"New events wait in memory, because {error}.")
             await asyncio.sleep(_RETRY_SECONDS)
         else:
             self._waiting.popleft()
-            self._report("")
-
-    def _report(self, problem: str) -> None:
-        if problem != self.problem:
-            _log.warning(problem or "The diary can be written again.")
-            self.problem = problem
-            self._changed()
+            self._problem.report("")

@@ -1,25 +1,35 @@
 """When Q-BOT leaves the resident alone."""
 
-from collections.abc import Sequence
-from datetime import datetime, tzinfo
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta, tzinfo
+from math import inf, nextafter
 
 from unseen.config.home import Asking
 
 
+def day_span(day: date, zone: tzinfo | None) -> tuple[float, float]:
+    """From its midnight to the next, which is not always 24 hours."""
+    start, end = (datetime.combine(day + timedelta(days), time(), zone) for days in (0, 1))
+    return start.timestamp(), end.timestamp()
+
+
+def is_quiet(asking: Asking, zone: tzinfo | None, now: float) -> bool:
+    if not asking.quiet_hours:
+        return False
+    (start, end), clock = asking.quiet_hours, datetime.fromtimestamp(now, zone).time()
+    return start <= clock < end if start < end else not end <= clock < start
+
+
 def reason_not_to_ask(
-    asking: Asking, zone: tzinfo | None, now: float, times_asked: Sequence[float]
+    asking: Asking, zone: tzinfo | None, now: float, times_asked: Callable[[float, float], int]
 ) -> str:
     """Empty if it may ask. The limits are for the whole home, as one person hears every camera."""
-    local = datetime.fromtimestamp(now, zone)
     if not asking.questions:
         return "no_questions"
-    if asking.quiet_hours:
-        start, end = asking.quiet_hours
-        is_after_start, is_before_end = local.time() >= start, local.time() < end
-        if (is_after_start and is_before_end) if start < end else (is_after_start or is_before_end):
-            return "quiet_hours"
-    today = [at for at in times_asked if datetime.fromtimestamp(at, zone).date() == local.date()]
-    if len(today) >= asking.daily_cap:
+    if is_quiet(asking, zone, now):
+        return "quiet_hours"
+    if times_asked(*day_span(datetime.fromtimestamp(now, zone).date(), zone)) >= asking.daily_cap:
         return "daily_cap"
     # Either way round: events arrive a little out of order, and clocks are set back.
-    return "cooldown" if any(abs(now - at) < asking.cooldown for at in times_asked) else ""
+    is_near = times_asked(nextafter(now - asking.cooldown, inf), now + asking.cooldown)
+    return "cooldown" if is_near else ""

@@ -8,7 +8,7 @@ from unseen.hub.diary import Diary
 from unseen.hub.feed import Feed
 from unseen.v1 import home_pb2 as api
 
-Kind = Literal["asked", "followed_up", "closed", "corrected", "dropped", "deleted", "status"]
+Kind = Literal["asked", "followed_up", "closed", "corrected", "dropped", "deleted", "status", "gap"]
 
 
 class News:
@@ -24,7 +24,10 @@ class News:
         self._start_afresh()
 
     async def read(self) -> AsyncIterator[tuple[Kind, api.Event]]:
-        """Of a deleted event only the id is known. "dropped" is one that was still open."""
+        """Of a deleted event only the id is known. "dropped" is one that was still open.
+
+        "gap" follows more deletions than the diary remembers.
+        """
         async for update in self._feed.updates(self._cursor, self._status, lambda: None):
             self._cursor = update.cursor or self._cursor
             if update.reset:
@@ -32,6 +35,7 @@ class News:
                 self._start_afresh()
                 for event_id in gone - self.open.keys():
                     yield "dropped", api.Event(id=event_id)
+                yield "gap", update.event
             elif update.deleted:
                 was_open = self.open.pop(update.deleted, None) is not None
                 yield "dropped" if was_open else "deleted", api.Event(id=update.deleted)

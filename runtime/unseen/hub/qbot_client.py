@@ -12,12 +12,13 @@ from unseen.qbot.messages import Description, Question, Turn
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1 import scene_pb2
 
+MODULE = "unseen.qbot.process"
 _LARGEST_REPLY = 1 << 20
 
 
 class QBotClient(Child):
     def __init__(self, bundle: Bundle, plan: Plan | None = None) -> None:
-        super().__init__("Q-BOT worker", "unseen.qbot.process", bundle.folder, _LARGEST_REPLY, plan)
+        super().__init__("Q-BOT worker", MODULE, bundle.folder, _LARGEST_REPLY, plan)
 
     def mind(self, maps: scene_pb2.Maps, labels: Sequence[str]) -> Mind:
         return _RemoteEvent(self, maps, labels)

@@ -1,7 +1,6 @@
 """`serve`: put the hub together, keep it running, and take it apart."""
 
 import asyncio
-import logging
 import signal
 import time
 from collections.abc import Awaitable, Callable
@@ -24,6 +23,7 @@ from unseen.hub.intake import Intake
 from unseen.hub.lock import alone_in
 from unseen.hub.news import News
 from unseen.hub.outlets import Outlet, outlets
+from unseen.hub.problem import Problem
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.hub.supervision import Supervisor
@@ -32,7 +32,6 @@ from unseen.inference.bundle import Bundle
 from unseen.inference.plan import Plan
 from unseen.v1 import home_pb2 as api
 
-_log = logging.getLogger(__name__)
 _TICK_SECONDS, _HOUSEKEEPING_SECONDS = 0.5, 60
 _THREADS = 8
 
@@ -54,6 +53,7 @@ class Hub:
         stack.callback(lambda: self._sensor.child.close())
         self._worker = Worker(self._qbot)
         self.dialogs = Dialogs(diary, self._worker, self.config.asking, changed)
+        stack.callback(self.dialogs.close)
         labels = bundle.manifest.segmenter.labels
         self._intake = Intake(self.config, labels, diary, self.dialogs, changed)
         self.cameras = Cameras(self._sensor, settings, self.database, self._intake.take, changed)
@@ -62,7 +62,7 @@ class Hub:
         )
         self._core = self._sensor, self._qbot, self._intake
         self._version, self._isolation = version("unseen"), ""
-        self._upkeep_problem = ""
+        self._upkeep = Problem(changed, "Upkeep works again.")
         self._outlets: list[Outlet] = []
         self._seen_version = None
 
@@ -70,7 +70,7 @@ class Hub:
         problems = [part.problem for part in self._core] + [part.problem for part in self._outlets]
         return api.HomeStatus(
             cameras=self.cameras.states.values(),
-            problems=filter(None, [*problems, self._upkeep_problem]),
+            problems=filter(None, [*problems, self._upkeep.text]),
             version=self._version,
             isolation=self._isolation,
             backends=[_backend_of(part.child) for part in (self._sensor, self._qbot)],
@@ -130,10 +130,7 @@ class Hub:
                 await chore()
             except (UnseenError, OSError) as error:
                 problems.append(f"Upkeep failed: {one_line(error)}.")
-        if (problem := " ".join(problems)) != self._upkeep_problem:
-            _log.warning(problem or "Upkeep works again.")
-            self._upkeep_problem = problem
-            self.feed.changed()
+        self._upkeep.report(" ".join(problems))
 
 
 async def serve(file: ConfigFile, plan: Plan, started: Callable[[Hub], Awaitable[None]]) -> None:

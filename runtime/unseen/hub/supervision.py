@@ -22,7 +22,8 @@ _STEADY_SECONDS = 60
 async def in_time(child: Child, seconds: float, work: Callable[[], Result]) -> Result:
     """A child that hangs counts as dead."""
     try:
-        return await asyncio.wait_for(asyncio.to_thread(work), seconds)
+        running = asyncio.get_running_loop().run_in_executor(None, work)
+        return await asyncio.wait_for(running, seconds)
     except asyncio.TimeoutError:
         raise ChildDied(f"the {child.name} was silent for {seconds:.0f} s") from None
 

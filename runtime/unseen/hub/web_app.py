@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Collection
 from contextlib import aclosing, suppress
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -20,6 +21,7 @@ from starlette.types import Receive, Scope, Send
 
 from unseen.errors import UnseenError
 from unseen.hub.addresses import is_address
+from unseen.hub.feed import BATCH
 from unseen.hub.home import SERVICE, Caller, Home, bearer_token
 from unseen.hub.limits import LARGEST_REQUEST
 from unseen.refusal import Refusal, code_of
@@ -113,7 +115,7 @@ class WebApp:
         updates = self._home.watch(cursor, self._caller(request))
         first = await anext(updates, api.Update())  # a refusal still gets its status code
 
-        async def events() -> AsyncIterator[str]:
+        async def events() -> AsyncIterator[bytes]:
             async with aclosing(updates):
                 yield _event(first)
                 with suppress(UnseenError):  # revoked; the page finds out when it reconnects
@@ -155,8 +157,14 @@ def _json(message: Message) -> str:
     return json_format.MessageToJson(message, indent=None)
 
 
-def _event(update: api.Update) -> str:
-    return f"id: {update.cursor}\ndata: {_json(update)}\n\n"
+def _event(update: api.Update) -> bytes:
+    return _encoded(update.SerializeToString())
+
+
+@lru_cache(BATCH)  # every open page is sent the same, and protobuf writes JSON slowly
+def _encoded(serialized: bytes) -> bytes:
+    update = api.Update.FromString(serialized)
+    return f"id: {update.cursor}\ndata: {_json(update)}\n\n".encode()
 
 
 def _error(error: UnseenError) -> Response:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from unseen.errors import UnseenError
 from unseen.hub.child import ChildDied
@@ -12,7 +12,6 @@ from unseen.hub.supervision import Supervisor, in_time
 from unseen.refusal import Refusal
 
 Result = TypeVar("Result")
-Job = tuple[Callable[[QBotClient], Any], "asyncio.Future[Any]"]
 
 _LONGEST_JOB = 120  # seconds
 _LONGEST_QUEUE = 1000
@@ -28,49 +27,47 @@ class WorkerFailed(Refusal):
 class Worker:
     def __init__(self, supervisor: Supervisor[QBotClient]) -> None:
         self._supervisor = supervisor
-        self._jobs: asyncio.Queue[Job | None] = asyncio.Queue()
+        self._turn, self._jobs = asyncio.Lock(), 0
+        self._failures: asyncio.Queue[Exception] = asyncio.Queue()
 
     async def run(self, job: Callable[[QBotClient], Result]) -> Result:
-        if self._supervisor.problem or self._jobs.qsize() > _LONGEST_QUEUE:
+        if self._jobs > _LONGEST_QUEUE:
             raise _not_ready()
-        result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        self._jobs.put_nowait((job, result))
-        return await result
+        self.check()
+        self._jobs += 1
+        try:
+            async with self._turn:
+                return await self._carry_out(job)
+        finally:
+            self._jobs -= 1
 
     async def keep(self) -> None:
-        await self._supervisor.keep(self._use)
+        await self._supervisor.keep(self._until_it_fails)
 
     def check(self) -> None:
-        """Notice a death now rather than at the next job."""
-        if not self._supervisor.problem and self._supervisor.child.has_stopped():
-            self._jobs.put_nowait(None)
+        """Notice a death between jobs, so that no job is blamed for it."""
+        client = self._supervisor.child
+        if self._is_up() and not self._jobs and client.has_stopped():
+            self._failures.put_nowait(client.death())
 
-    async def _use(self, client: QBotClient) -> None:
+    def _is_up(self) -> bool:
+        return not self._supervisor.problem and self._failures.empty()
+
+    async def _until_it_fails(self, _: QBotClient) -> None:
+        raise await self._failures.get()
+
+    async def _carry_out(self, job: Callable[[QBotClient], Result]) -> Result:
+        if not self._is_up():
+            raise _not_ready()
+        client = self._supervisor.child
         try:
-            while True:
-                job = await self._jobs.get()
-                if client.has_stopped():
-                    self._jobs.put_nowait(job)
-                    raise client.death()
-                if job:
-                    await _carry_out(client, *job)
-        finally:
-            while not self._jobs.empty():
-                if (job := self._jobs.get_nowait()) and not job[1].done():
-                    job[1].set_exception(_not_ready())
-
-
-async def _carry_out(
-    client: QBotClient, job: Callable[[QBotClient], Result], result: "asyncio.Future[Result]"
-) -> None:
-    try:
-        value = await in_time(client, _LONGEST_JOB, partial(job, client))
-    except (ChildDied, UnseenError):
-        if not result.done():
-            result.set_exception(WorkerFailed())
-        raise
-    if not result.done():
-        result.set_result(value)
+            return await in_time(client, _LONGEST_JOB, partial(job, client))
+        except (ChildDied, UnseenError) as error:
+            self._failures.put_nowait(error)
+            raise WorkerFailed() from None
+        except asyncio.CancelledError:  # its reply must not go to the next job
+            self._failures.put_nowait(ChildDied(f"a job of the {client.name} was broken off"))
+            raise
 
 
 def _not_ready() -> Refusal:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from unseen.config.smart_home import Mqtt
 from unseen.errors import UnseenError
 from unseen.hub.diary import Diary
-from unseen.hub.exporting import record
+from unseen.hub.exporting import heading
 from unseen.hub.news import Kind
 from unseen.smart_home.broker import Broker, Message
 from unseen.smart_home.discovery import Payload, Topics, as_state, camera_state, slug_of
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from unseen.hub.serving import Hub
 
 _log = logging.getLogger(__name__)
-_SHARED = ("id", "camera", "started", "ended", "state")
 
 
 class Bridge:
@@ -45,6 +44,8 @@ class Bridge:
         ask = partial(self._broker.publish, topics.of("question"))
         self._replies = Replies(hub, device, ask) if settings.answers else None
         self._retained: dict[str, object] = {}
+        self._described: dict[str, int | None] = {}
+        """For each camera, the event whose sentence the broker holds."""
 
     @property
     def problem(self) -> str:
@@ -77,6 +78,7 @@ class Bridge:
     async def _relay(self) -> None:
         async for kind, event in self._news.read():
             self._tell(kind, event)
+            await self._broker.keep_pace()
 
     def _tell(self, kind: Kind, event: api.Event) -> None:
         if kind in ("closed", "corrected"):
@@ -87,7 +89,12 @@ class Bridge:
             self._replies.offer(event.id)
         elif self._replies and kind in ("closed", "dropped") and not event.not_asked:
             self._replies.withdraw(event)
-        self._refresh()
+        if kind == "status":
+            self._refresh_states()
+        for camera in self._hub.config.cameras:
+            is_touched = camera == event.camera or self._described.get(camera) == event.id
+            if kind == "gap" or (is_touched and kind not in ("asked", "followed_up")):
+                self._refresh_sentence(camera)
 
     def _announce(self) -> None:
         """Everything, as the broker or Home Assistant may have forgotten it."""
@@ -98,7 +105,8 @@ class Bridge:
             found = self._topics.announcements(camera, self._settings.name, status.version)
             for topic, payload in found.items():
                 self._retain(topic, payload)
-        self._refresh()
+            self._refresh_sentence(camera)
+        self._refresh_states()
         self._retain(self._topics.of("availability"), "online")
 
     def _withdraw_removed_cameras(self) -> None:
@@ -112,13 +120,16 @@ class Bridge:
             with suppress(UnseenError), database.writing():
                 database.put_setting("announced", json.dumps(cameras))
 
-    def _refresh(self) -> None:
-        for status in self._hub.cameras.states.values():
-            topic = partial(self._topics.of_camera, slug_of(status.name))
-            self._retain(topic("state"), camera_state(status))
-            # After a deletion this replaces the broker's copy of the sentence.
-            last = self._diary.last_described(status.name)
-            self._retain(topic("description"), self._sentence(last) if last else {"short": None})
+    def _refresh_states(self) -> None:
+        for camera, status in self._hub.cameras.states.items():
+            self._retain(self._topics.of_camera(slug_of(camera), "state"), camera_state(status))
+
+    def _refresh_sentence(self, camera: str) -> None:
+        """After a deletion this replaces the broker's copy."""
+        last = self._diary.last_described(camera)
+        self._described[camera] = last.id if last else None
+        topic = self._topics.of_camera(slug_of(camera), "description")
+        self._retain(topic, self._sentence(last) if last else {"short": None})
 
     def _retain(self, topic: str, payload: object) -> None:
         if self._retained.get(topic) != payload:
@@ -126,8 +137,8 @@ class Bridge:
             self._broker.publish(topic, payload, retain=True)
 
     def _sentence(self, event: api.Event) -> Payload:
-        whole, text = record(event, self._hub.config.time_zone), event.description.text
-        return {key: whole[key] for key in _SHARED} | {"text": text, "short": as_state(text)}
+        text = event.description.text
+        return heading(event, self._hub.config.time_zone) | {"text": text, "short": as_state(text)}
 
     async def _listen(self) -> None:
         while True:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import socket
 import ssl
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -18,7 +19,9 @@ from unseen.link import with_port
 _log = logging.getLogger(__name__)
 LARGEST_MESSAGE = 65_536  # bytes
 _MOST_WAITING = 1000
+_MOST_UNCONFIRMED = 100
 _KEEPALIVE_SECONDS, _SLOWEST_RETRY = 30, 10
+_NO_DELAY = socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Broker:
         self.inbox: asyncio.Queue[Message] = asyncio.Queue(_MOST_WAITING)
         self.connected, self.lost = asyncio.Event(), asyncio.Event()
         self.problem = self._refused = ""
+        self._sent = self._confirmed = 0  # each is counted by one thread
         self._client = client = _Client(CallbackAPIVersion.VERSION2, client_id)
         if settings.username:
             client.username_pw_set(settings.username, settings.password)
@@ -68,6 +72,9 @@ class Broker:
         client.max_queued_messages_set(_MOST_WAITING)
         client.suppress_exceptions = True  # a fault in a callback must not end the thread
         client.on_connect, client.on_message = self._on_connect, self._on_message
+        client.on_publish = self._on_publish
+        # Or the second of two messages waits 40 ms for the first one's acknowledgement.
+        client.on_socket_open = lambda _, __, made: made.setsockopt(*_NO_DELAY)
         client.on_connect_fail = lambda *_: self._tell(_cause(client.failure))
         client.on_disconnect = lambda *_: self._tell(self._refused or "the connection was lost")
 
@@ -77,7 +84,13 @@ class Broker:
 
     def publish(self, topic: str, payload: object, retain: bool = False) -> None:
         text = payload if isinstance(payload, str) else json.dumps(payload, ensure_ascii=False)
-        self._client.publish(topic, text, qos=1, retain=retain)
+        result = self._client.publish(topic, text, qos=1, retain=retain)
+        self._sent += result.rc != MQTTErrorCode.MQTT_ERR_QUEUE_SIZE
+
+    async def keep_pace(self) -> None:
+        """Returns once the broker has nearly caught up: paho drops what overflows its queue."""
+        while self._sent - self._confirmed > _MOST_UNCONFIRMED:
+            await asyncio.sleep(0.01)
 
     def close(self) -> None:
         """A clean goodbye sends no will, so say it here. The thread is left to end by itself."""
@@ -93,6 +106,9 @@ class Broker:
         if not code.is_failure:
             client.subscribe([(topic, 1) for topic in self._topics])
             self._tell("")
+
+    def _on_publish(self, *_: object) -> None:
+        self._confirmed += 1
 
     def _on_message(self, _: object, __: object, message: paho.MQTTMessage) -> None:
         # A retained command is an old one, and would undo a pause at each reconnection.

@@ -61,14 +61,17 @@ class Exporter:
                 self._questions.labels(event.camera).inc()
             if kind == "asked":
                 self._delay.observe(max(0, time.time() - seconds(event.ended)))
-            status = self._hub.status()
-            for camera in status.cameras:
-                for state in HEALTH:
-                    is_now = camera_state(camera)["health"] == state
-                    self._health.labels(camera.name, state).set(is_now)
+            if kind == "status":
+                self._show(self._hub.status())
             self._open.set(len(self._news.open))
-            self._problems.set(len(status.problems))
             self._bytes.set(self._hub.database.used_bytes())
+
+    def _show(self, status: api.HomeStatus) -> None:
+        self._problems.set(len(status.problems))
+        for camera in status.cameras:
+            health = camera_state(camera)["health"]
+            for state in HEALTH:
+                self._health.labels(camera.name, state).set(state == health)
 
     def close(self) -> None:
         self._server.shutdown()

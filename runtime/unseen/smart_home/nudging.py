@@ -4,7 +4,7 @@ import asyncio
 import base64
 import http.client
 import json
-import logging
+import time
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -12,11 +12,12 @@ from urllib.parse import urlsplit
 from unseen.config.smart_home import Nudge
 from unseen.errors import UnseenError
 from unseen.hub.diary import Diary
+from unseen.hub.manners import is_quiet
+from unseen.hub.problem import Problem
 
 if TYPE_CHECKING:
     from unseen.hub.serving import Hub
 
-_log = logging.getLogger(__name__)
 PLAIN = "There is a question"
 _WAITS = (2, 10, 60, 300)  # seconds between tries
 _TIMEOUT_SECONDS = 5
@@ -65,7 +66,11 @@ def send(settings: Nudge, text: str, link: str) -> None:
 class Nudger:
     def __init__(self, hub: "Hub", settings: Nudge) -> None:
         self._hub, self._settings, self._news = hub, settings, hub.news()
-        self.problem = ""
+        self._problem = Problem(hub.feed.changed, "Nudges are sent again.")
+
+    @property
+    def problem(self) -> str:
+        return self._problem.text
 
     async def keep(self) -> None:
         async for kind, event in self._news.read():
@@ -77,27 +82,24 @@ class Nudger:
         """It holds nothing open."""
 
     async def _nudge(self, event_id: int, text: str) -> None:
+        home = self._hub.config
         for wait in (*_WAITS, 0):
-            if not self._is_untouched(event_id):
+            if is_quiet(home.asking, home.time_zone, time.time()) or not self._is_untouched(
+                event_id
+            ):
                 return
             try:
                 await asyncio.to_thread(send, self._settings, text, self._hub.page_link())
             except UnseenError as error:
-                self._report(f"The last nudge failed: {error}.")
+                self._problem.report(f"The last nudge failed: {error}.")
                 if not isinstance(error, NotDelivered):
                     return
                 await asyncio.sleep(wait)
             else:
-                self._report("")
+                self._problem.report("")
                 return
 
     def _is_untouched(self, event_id: int) -> bool:
         with suppress(UnseenError):  # deleted
             return Diary(self._hub.database).entry(event_id).event.question_id == f"{event_id}.1"
         return False
-
-    def _report(self, problem: str) -> None:
-        if problem != self.problem:
-            _log.warning(problem or "Nudges are sent again.")
-            self.problem = problem
-            self._hub.feed.changed()

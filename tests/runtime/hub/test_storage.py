@@ -132,12 +132,15 @@ def test_quiet_hours(hours, quiet, awake):
     zone = ZoneInfo("Europe/Berlin")
     for when in quiet + awake:
         now = datetime.combine(datetime(2027, 3, 28), clock.fromisoformat(when), zone).timestamp()
-        reason = reason_not_to_ask(Asking(quiet_hours=hours), zone, now, [])
+        reason = reason_not_to_ask(Asking(quiet_hours=hours), zone, now, lambda *_: 0)
         assert reason == ("quiet_hours" if when in quiet else ""), when
 
 
-def test_a_clock_that_was_set_back_does_not_silence_the_home():
-    assert reason_not_to_ask(Asking(quiet_hours="off"), None, 2e9, [2e9 + 400 * DAY]) == ""
+def test_a_clock_that_was_set_back_does_not_silence_the_home(database):
+    add(database, ended=2e9 + 400 * DAY)
+    asking, times_asked = Asking(quiet_hours="off"), Diary(database).times_asked
+    reasons = [reason_not_to_ask(asking, None, 2e9 + days * DAY, times_asked) for days in (0, 400)]
+    assert reasons == ["", "cooldown"]
 
 
 def test_a_diary_of_format_1_opens_whole(tmp_path):

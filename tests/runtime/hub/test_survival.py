@@ -2,6 +2,7 @@
 
 import signal
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -17,20 +18,6 @@ def hub(tmp_path):
         yield running
 
 
-def children(hub):
-    return psutil.Process(hub.process.pid).children(recursive=True)
-
-
-def child(hub, name):
-    def find():
-        try:
-            return next((p for p in children(hub) if name in " ".join(p.cmdline())), None)
-        except psutil.NoSuchProcess:
-            return None
-
-    return eventually(find)
-
-
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -44,15 +31,25 @@ def states(hub):
 
 def test_a_dead_worker_is_restarted_and_nothing_is_lost_meanwhile(hub):
     event = hub.add_event()
-    child(hub, "qbot").kill()
+    hub.child("qbot").kill()
     assert hub.own.answer(event, "I slipped").outcome == api.AnswerResponse.RECORDED
     meanwhile = hub.add_event()
     eventually(lambda: hub.event(event).question_id == f"{event.id}.2")
     eventually(lambda: hub.event(meanwhile).question_id)
-    idle = child(hub, "qbot")
+    idle = hub.child("qbot")
     idle.kill()
-    eventually(lambda: child(hub, "qbot") != idle and not hub.own.status().problems)
+    eventually(lambda: hub.child("qbot") != idle and not hub.own.status().problems)
     assert hub.own.finish(event).description.text == "In the bedroom, the resident slipped."
+
+
+def test_an_answer_is_stored_while_the_worker_hangs(hub):
+    event = hub.add_event()
+    (stuck := hub.child("qbot")).suspend()
+    with ThreadPoolExecutor(1) as phone:
+        reply = phone.submit(hub.own.answer, event, "I slipped")
+        assert eventually(lambda: hub.event(event).turns)[0].answer == "I slipped"
+        stuck.resume()
+    assert reply.result().event.question_id == hub.event(event).question_id == f"{event.id}.2"
 
 
 def test_a_dialog_that_always_breaks_the_worker_is_closed_word_for_word(hub):
@@ -68,7 +65,7 @@ def test_a_dialog_that_always_breaks_the_worker_is_closed_word_for_word(hub):
 
 def test_a_pause_outlasts_the_sensor_and_the_hub(hub):
     assert hub.own.pause("kitchen").cameras[1].state == api.CameraStatus.PAUSED
-    child(hub, "fake_sensor").kill()
+    hub.child("fake_sensor").kill()
     eventually(lambda: "restarting the sensor" in hub.log.read_text())
     eventually(lambda: states(hub) == ["WATCHING", "PAUSED"])
     hub.kill()
@@ -83,14 +80,14 @@ def test_a_pause_outlasts_the_sensor_and_the_hub(hub):
 
 def test_a_sensor_that_ignores_a_pause_is_killed(hub):
     eventually(lambda: states(hub) == ["WATCHING", "WATCHING"])
-    (stuck := child(hub, "fake_sensor")).suspend()
+    (stuck := hub.child("fake_sensor")).suspend()
     hub.own.pause()
     eventually(lambda: has_ended(stuck) and states(hub) == ["PAUSED", "PAUSED"])
 
 
 @pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
 def test_no_child_outlives_the_hub(hub, sent):
-    event, family, stream = hub.add_event(), children(hub), hub.own.watch()
+    event, family, stream = hub.add_event(), hub.children(), hub.own.watch()
     next(update for update in stream if update.cursor)
     hub.process.send_signal(sent)
     assert hub.process.wait(30) == (-sent if sent == signal.SIGKILL else 0)

@@ -1,8 +1,12 @@
+import asyncio
+from contextlib import closing
+
 import grpc
 import pytest
 
 from unseen import Refusal
-from unseen.hub import limits
+from unseen.hub import feed, limits
+from unseen.hub.database import Database
 from unseen.v1 import home_pb2 as api
 
 
@@ -89,6 +93,22 @@ def test_a_watcher_that_does_not_read_holds_nobody_up(hub):
         ids = {hub.add_event().id for _ in range(40)}
         while ids:
             ids.discard(next(stuck).event.id)
+
+
+def test_changes_that_tell_a_watcher_nothing_do_not_put_off_its_heartbeat(tmp_path, monkeypatch):
+    async def third_update(updates):
+        stream = updates.updates("", api.HomeStatus, lambda: None)
+        assert kinds([await anext(stream), await anext(stream)]) == ["reset", "status"]
+        third = asyncio.ensure_future(anext(stream))
+        for _ in range(100):
+            updates.changed()
+            if (await asyncio.wait([third], timeout=0.01))[0]:
+                return third.result()
+        raise AssertionError("no heartbeat")
+
+    monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 0.2)
+    with closing(Database(tmp_path)) as database:
+        assert kinds([asyncio.run(third_update(feed.Feed(database)))]) == [None]
 
 
 def test_streams_are_limited_and_given_back(hub):

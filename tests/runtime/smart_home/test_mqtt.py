@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from diary_rig import fill
 from hub_rig import HubRig, eventually
 from mqtt_rig import PASSWORD, USER, Mosquitto
 from unseen.config.reading import ConfigFile
@@ -110,6 +111,20 @@ def test_a_broker_killed_during_a_dialog_blocks_nothing_and_misses_nothing(tmp_p
         ears.publish(f"{BASE}/reply", {"key": key, "text": "stop"})
         eventually(lambda: ears.last(f"{BEDROOM}/event")["text"] == SLIPPED)
         assert (answers(hub, event), hub.own.status().problems) == (["I slipped", "stop"], [])
+
+
+def test_a_long_outage_of_the_broker_drops_no_sentence(tmp_path, broker):
+    """There are more than the MQTT library will queue."""
+    with connected(tmp_path, broker) as (hub, ears):
+        broker.kill()
+        eventually(lambda: hub.own.status().problems)
+        with hub.database() as database:
+            fill(database, 1500)
+        with hub.suspended():
+            ears = broker.start().listen()
+        eventually(lambda: sum(topic.endswith("/event") for topic, _ in ears.heard) == 1500)
+        hub.own.call("Delete", api.DeleteRequest(all=True))  # more than the diary remembers
+        eventually(lambda: ears.last(f"{BEDROOM}/description") == {"short": None})
 
 
 def test_late_double_and_rival_replies_land_once(tmp_path, broker):

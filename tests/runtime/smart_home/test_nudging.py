@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -57,6 +58,24 @@ def test_a_busy_server_is_tried_again_and_the_question_is_shown_if_asked_for(tmp
     assert json.loads(push.received[1][2]) == expected
     assert "HTTP 503" in hub.log.read_text()
     assert "secret-topic" not in hub.log.read_text()
+
+
+def test_a_nudge_is_not_tried_again_once_quiet_hours_have_begun(tmp_path, push):
+    push.statuses, night = [503], tmp_path / "night"
+    hours = "-".join(time.strftime("%H:%M", time.gmtime(time.time() + h * 3600)) for h in (1, 3))
+    nudge = {"ntfy": push.url, "show_question": True}
+    rig = HubRig(tmp_path, asking={"quiet_hours": hours}, time_zone="UTC", nudge=nudge)
+    rig.prelude = f"""import os, time
+time.time = lambda now=time.time: now() + 7200 * os.path.exists({str(night)!r})"""
+    with rig as hub:
+        hub.add_event()
+        eventually(lambda: push.received)
+        night.touch()
+        time.sleep(3)  # the first retry is due after two seconds
+        night.unlink()
+        hub.add_event(camera="kitchen")
+        eventually(lambda: push.received[-1][2].startswith("kitchen"))
+    assert len(push.received) == 2
 
 
 def test_the_command_sends_a_test_nudge(tmp_path, push, unseen, refusal_of):
