@@ -83,7 +83,10 @@ class GrpcServer:
             cursor = api.WatchRequest.FromString(data).cursor
             async with aclosing(self._home.watch(cursor, _caller(context))) as updates:
                 async for update in updates:
-                    await context.write(update)
+                    try:
+                        await context.write(update)
+                    except grpc.aio.InternalError:  # the client has hung up
+                        return
         await context.abort(grpc.StatusCode.UNAVAILABLE, "the hub is stopping")
 
 

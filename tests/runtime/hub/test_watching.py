@@ -1,5 +1,5 @@
 import asyncio
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import grpc
 import pytest
@@ -81,18 +81,34 @@ def test_commands_beside_the_hub_reach_its_watchers(hub, unseen):
         phone.status()
 
 
-def test_a_watcher_that_does_not_read_holds_nobody_up(hub):
+@contextmanager
+def narrow_stream(hub):
+    """One event fills it, so the hub's next write waits until it is read."""
     pairing = hub.own.pairing
     tiny_window = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
     credentials = grpc.ssl_channel_credentials(pairing.authority.encode())
     with grpc.secure_channel(pairing.address, credentials, tiny_window) as channel:
-        stuck = channel.unary_stream("/unseen.v1.Home/Watch", None, api.Update.FromString)(
+        stream = channel.unary_stream("/unseen.v1.Home/Watch", None, api.Update.FromString)(
             b"", metadata=[("authorization", f"Bearer {pairing.token}")]
         )
-        until_caught_up(stuck)
+        until_caught_up(stream)
+        yield stream
+
+
+def test_a_watcher_that_does_not_read_holds_nobody_up(hub):
+    with narrow_stream(hub) as stuck:
         ids = {hub.add_event().id for _ in range(40)}
         while ids:
             ids.discard(next(stuck).event.id)
+
+
+def test_a_watcher_that_hangs_up_while_it_is_written_to_leaves_no_error_in_the_log(hub):
+    for _ in range(3):
+        with narrow_stream(hub):
+            for _ in range(5):
+                hub.add_event()
+    hub.add_event()
+    assert "Traceback" not in hub.log.read_text()
 
 
 def test_changes_that_tell_a_watcher_nothing_do_not_put_off_its_heartbeat(tmp_path, monkeypatch):

@@ -4,6 +4,8 @@ import { SERVICE, call, retryDelayMs } from "./api.js";
 
 // The hub sends a heartbeat every 15 s.
 const SILENCE_MS = 40_000;
+// Each delivery redraws the page, so a burst of updates is handed over in few.
+const BETWEEN_DELIVERIES_MS = 100;
 
 // EventSource hides the status code, and a call does not. Status also renews the cookie.
 const checkPairing = () => call("Status").catch(() => {});
@@ -13,6 +15,8 @@ export function watch(onUpdate, onLost) {
   let source, timer;
   let cursor = "";
   let failures = 0;
+  let lastDelivery = -Infinity;
+  const arrived = [];
 
   function after(delayMs, action) {
     clearTimeout(timer);
@@ -39,11 +43,18 @@ export function watch(onUpdate, onLost) {
     cursor = update.cursor ?? "";
     failures = 0;
     after(SILENCE_MS, fail);
-    onUpdate(update);
+    if (arrived.push(update) > 1) return;
+    setTimeout(deliver, Math.max(0, lastDelivery + BETWEEN_DELIVERIES_MS - performance.now()));
+  }
+
+  function deliver() {
+    for (const update of arrived.splice(0)) onUpdate(update);
+    lastDelivery = performance.now();
   }
 
   function fail() {
     disconnect();
+    deliver();
     after(retryDelayMs(failures++), reconnect);
     onLost();
     checkPairing();
@@ -55,5 +66,6 @@ export function watch(onUpdate, onLost) {
   return () => {
     document.removeEventListener("visibilitychange", reconnect);
     disconnect();
+    arrived.length = 0;
   };
 }
