@@ -11,13 +11,12 @@ from unseen.errors import UnseenError, first_problem
 RECIPES = Path(__file__).parent / "configs"
 
 
-class LoopConfig(BaseModel):
+class Schedule(BaseModel):
     """The keys that every model's recipe has; `configs/` explains them."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     seed: int = Field(ge=0)
-    pretrained: str
     bfloat16: bool
     steps: PositiveInt
     warmup_steps: int = Field(ge=0)
@@ -28,13 +27,27 @@ class LoopConfig(BaseModel):
     validate_every: PositiveInt
     patience: PositiveInt
 
+    def rate_share(self, step: int) -> float:
+        """Linear warm-up, then linear decay."""
+        return min(1.0, step / max(1, self.warmup_steps)) * (1 - (step - 1) / self.steps)
 
-Config = TypeVar("Config", bound=LoopConfig)
+
+class LoopConfig(Schedule):
+    """For a model that starts from a pretrained one."""
+
+    pretrained: str
 
 
-def load_config(kind: type[Config], recipe: str, overrides: Path | None = None) -> Config:
-    """The packaged `recipe`, with the keys of the `overrides` file replaced."""
-    settings = _read(RECIPES / f"{recipe}.yaml") | (_read(overrides) if overrides else {})
+Config = TypeVar("Config", bound=Schedule)
+
+
+def load_config(
+    kind: type[Config], recipe: str, overrides: Path | None = None, **switches: object
+) -> Config:
+    """The packaged `recipe`, its keys replaced by `switches`, then by the `overrides` file."""
+    settings = (
+        _read(RECIPES / f"{recipe}.yaml") | switches | (_read(overrides) if overrides else {})
+    )
     try:
         return kind.model_validate(settings)
     except ValidationError as error:

@@ -12,11 +12,11 @@ from accelerate import Accelerator
 from accelerate.utils import broadcast_object_list
 from rich.console import Console
 from rich.progress import track
-from torch import Tensor, nn
+from torch import nn
 
 from unseen.errors import UnseenError
 from unseen_training.averaging import RunningMean
-from unseen_training.config import LoopConfig
+from unseen_training.config import Schedule
 
 CHECKPOINT = "checkpoint.pt"
 BEST = "best.pt"
@@ -35,7 +35,8 @@ class Task(Protocol):
 
     def parameter_groups(self) -> list[dict[str, Any]]: ...
 
-    def batch(self, rng: np.random.Generator) -> tuple[Tensor, ...]: ...
+    def batch(self, rng: np.random.Generator) -> tuple[Any, ...]:
+        """Tensors, or other things that move with `.to(device)`."""
 
     def validate(self) -> float:
         """A score on held-out data; higher is better."""
@@ -59,9 +60,9 @@ def with_progress(items: Iterable[Item], label: str, show: bool = True) -> Itera
     return track(items, label, console=console, disable=not show)
 
 
-def fit(make_task: Callable[[Accelerator], Task], config: LoopConfig, out: Path) -> History:
+def fit(make_task: Callable[[Accelerator], Task], config: Schedule, out: Path) -> History:
     """Train into `out`, going on from its checkpoint if it has one."""
-    precision = "bf16" if config.bfloat16 and _has_bfloat16() else "no"
+    precision = "bf16" if config.bfloat16 and has_bfloat16() else "no"
     accelerator = Accelerator(mixed_precision=precision, cpu=not torch.cuda.is_available())
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = _read_checkpoint(out / CHECKPOINT, config)
@@ -92,7 +93,7 @@ def fit(make_task: Callable[[Accelerator], Task], config: LoopConfig, out: Path)
         rng = np.random.default_rng([config.seed, step, accelerator.process_index])
         torch.manual_seed(rng.integers(2**63))
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
-            group["lr"] = peak * _rate_share(step, config)
+            group["lr"] = peak * config.rate_share(step)
         objective.train()
         loss = objective(*(part.to(accelerator.device) for part in task.batch(rng)))
         accelerator.backward(loss)
@@ -124,17 +125,12 @@ def fit(make_task: Callable[[Accelerator], Task], config: LoopConfig, out: Path)
     return history
 
 
-def _has_bfloat16() -> bool:
+def has_bfloat16() -> bool:
     """In hardware: emulated bfloat16 is many times slower than float32."""
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)
     abilities = torch.cpu.get_capabilities()
     return any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
-
-
-def _rate_share(step: int, config: LoopConfig) -> float:
-    """Linear warm-up, then linear decay."""
-    return min(1.0, step / max(1, config.warmup_steps)) * (1 - (step - 1) / config.steps)
 
 
 def _validate(task: Task, accelerator: Accelerator, history: History, loss: float) -> None:
@@ -158,7 +154,7 @@ def save(state: object, path: Path) -> None:
     partial.replace(path)
 
 
-def _read_checkpoint(path: Path, config: LoopConfig) -> dict[str, Any] | None:
+def _read_checkpoint(path: Path, config: Schedule) -> dict[str, Any] | None:
     if not path.exists():
         return None
     checkpoint: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)

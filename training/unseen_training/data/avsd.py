@@ -23,8 +23,8 @@ class _File(BaseModel):
     dialogs: list[Recording]
 
 
-def load_dialogs(data: Path, split: str) -> list[Recording]:
-    """The dialogs of `avsd/<split>.json` that have a summary."""
+def load_dialogs(data: Path, split: str, summarised_only: bool = True) -> list[Recording]:
+    """The dialogs of `avsd/<split>.json`."""
     path = data / "avsd" / f"{split}.json"
     try:
         dialogs = _File.model_validate_json(path.read_text(encoding="utf-8-sig")).dialogs
@@ -32,4 +32,4 @@ def load_dialogs(data: Path, split: str) -> list[Recording]:
         raise UnseenError(f"{path} is not in AVSD's format: {first_problem(error)}") from None
     if not (usable := [dialog for dialog in dialogs if dialog.summary.strip() and dialog.dialog]):
         raise UnseenError(f"{path} has no dialog with a summary")
-    return usable
+    return usable if summarised_only else [dialog for dialog in dialogs if dialog.dialog]

@@ -1,0 +1,68 @@
+"""Joint training (section IV-B4), on the loop that every model uses."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from unseen_training.data.avsd import load_dialogs
+from unseen_training.loop import console, fit
+from unseen_training.paper.agents import Agents, load_agents
+from unseen_training.paper.cases import Shelf, read_videos, vocabulary
+from unseen_training.paper.config import PaperConfig
+from unseen_training.paper.features.store import FeatureFolder, Sources
+from unseen_training.paper.objective import Episode, Objective, play_episode
+
+_WITH_INTERNAL_LOSS = "reasoning"
+
+
+class PaperTask:
+    def __init__(
+        self, config: PaperConfig, data: Path, features: FeatureFolder | None, start: Path | None
+    ) -> None:
+        """From the run `start`, it trains on cross-entropy alone."""
+        recordings = load_dialogs(data, "train")
+        words = vocabulary(recordings, config.fewest_uses)
+        self._shelf = Shelf(config, features)
+        self._train = read_videos(recordings, words)
+        self._valid = read_videos(load_dialogs(data, "valid"), words)
+        sample = vars(self._shelf.features(self._train[0]))
+        channels = {kind: found.shape[-1] for kind, found in sample.items() if found is not None}
+        self.agents = Agents(config, words, channels, features.sources if features else Sources())
+        if start:
+            self.agents.load_state_dict(load_agents(start).state_dict())
+        self.objective = Objective(self.agents, 0.0 if start else config.internal_loss)
+        console.print(f"{sum(p.numel() for p in self.agents.parameters()):,} parameters")
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        return [{"params": list(self.agents.parameters())}]
+
+    def batch(self, rng: np.random.Generator) -> tuple[Episode]:
+        chosen = rng.permutation(len(self._train))[: self.agents.config.batch_size]
+        batch = self._shelf.batch([self._train[index] for index in chosen], self.agents.device)
+        return (play_episode(self.agents, batch, rng),)
+
+    def validate(self) -> float:
+        """Minus the perplexity of the summaries, from the same start rounds each time."""
+        rng, size = np.random.default_rng(0), self.agents.config.batch_size
+        losses = []
+        for videos in np.array_split(np.array(self._valid), max(1, len(self._valid) // size)):
+            batch = self._shelf.batch(list(videos), self.agents.device)
+            losses.append(self.objective.description_loss(play_episode(self.agents, batch, rng)))
+        return -torch.cat(losses).mean().exp().item()
+
+    def snapshot(self) -> dict[str, Any]:
+        return self.agents.snapshot()
+
+
+def train(config: PaperConfig, data: Path, features: FeatureFolder | None, out: Path) -> None:
+    """The discriminative setting ends with `last_epochs` on cross-entropy alone (III-C2)."""
+    if config.setting != "discriminative" or not config.last_epochs:
+        fit(lambda _: PaperTask(config, data, features, None), config, out)
+        return
+    first = out / _WITH_INTERNAL_LOSS
+    fit(lambda _: PaperTask(config, data, features, None), config, first)
+    steps = config.last_epochs * config.validate_every
+    last = config.model_copy(update={"steps": steps, "seed": config.seed + 1})  # other batches
+    fit(lambda _: PaperTask(config, data, features, first), last, out)
