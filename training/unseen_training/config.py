@@ -42,11 +42,13 @@ Config = TypeVar("Config", bound=Schedule)
 
 
 def load_config(
-    kind: type[Config], recipe: str, overrides: Path | None = None, **switches: object
+    kind: type[Config], recipe: str, overrides: Path | None = None, /, **switches: object
 ) -> Config:
     """The packaged `recipe`, its keys replaced by `switches`, then by the `overrides` file."""
     settings = (
-        _read(RECIPES / f"{recipe}.yaml") | switches | (_read(overrides) if overrides else {})
+        read_settings(RECIPES / f"{recipe}.yaml")
+        | switches
+        | (read_settings(overrides) if overrides else {})
     )
     try:
         return kind.model_validate(settings)
@@ -54,7 +56,7 @@ def load_config(
         raise UnseenError(f"{overrides}: {first_problem(error)}") from None
 
 
-def _read(path: Path) -> dict[str, object]:
+def read_settings(path: Path) -> dict[str, object]:
     try:
         settings = yaml.safe_load(text := path.read_bytes()) or {}
     except yaml.YAMLError as error:

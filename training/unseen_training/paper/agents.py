@@ -53,15 +53,15 @@ class Agents(nn.Module):
         }
 
 
-def load_agents(run: Path) -> Agents:
-    """The best epoch of a run, on the CPU and ready to infer."""
+def load_agents(run: Path, switches: Mapping[str, object] | None = None) -> Agents:
+    """The best epoch of a run, on the CPU and ready to infer, with other inference `switches`."""
     if not (run / BEST).is_file():
         raise UnseenError(f"{run} has no {BEST}; name a folder that `unseen train paper` wrote")
     saved = torch.load(run / BEST, map_location="cpu", weights_only=True)
     if "paper" not in saved:
         raise UnseenError(f"{run} holds another model; name a run of `unseen train paper`")
     agents = Agents(
-        PaperConfig(**saved["paper"]),
+        PaperConfig(**saved["paper"]).switched(switches or {}),
         Words(saved["words"]),
         saved["channels"],
         Sources.model_validate_json(saved["sources"]),

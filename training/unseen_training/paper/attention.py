@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from unseen_training.paper.linear import Linear, product
+
 HIDDEN = -1e4  # finite in FP16
 _UNARY_SIZE, _FACTOR_SIZE = 64, 32
 
@@ -22,7 +24,7 @@ class Modality(NamedTuple):
         return cls(entities, torch.zeros_like(entities[:, None, :, 0]))
 
     def attended(self, scores: Tensor | float = 0.0) -> Tensor:
-        return (self.prior + scores).softmax(-1) @ self.entities
+        return product((self.prior + scores).softmax(-1), self.entities)
 
     def rows(self, rows: Tensor) -> "Modality":
         return Modality(self.entities[rows], self.prior[rows])
@@ -38,12 +40,12 @@ class IntraModal(nn.Module):
 
     def __init__(self, history_size: int, question_size: int) -> None:
         super().__init__()
-        self.query = nn.Linear(question_size, history_size)
-        self.join = nn.Linear(history_size + question_size, history_size)
+        self.query = Linear(question_size, history_size)
+        self.join = Linear(history_size + question_size, history_size)
 
     def forward(self, modalities: Sequence[Modality], question: Tensor) -> list[Tensor]:
         history, *others = modalities
-        found = history.attended(self.query(question) @ history.entities.transpose(1, 2))
+        found = history.attended(product(self.query(question), history.entities.transpose(1, 2)))
         return [self.join(torch.cat([found, question], -1)), *(m.attended() for m in others)]
 
 
@@ -58,11 +60,11 @@ class FactorGraph(nn.Module):
         super().__init__()
         count = len(sizes)
         self.unary = nn.ModuleList(
-            nn.Sequential(nn.Linear(size, _UNARY_SIZE), nn.ReLU(), nn.Linear(_UNARY_SIZE, 1))
+            nn.Sequential(Linear(size, _UNARY_SIZE), nn.ReLU(), Linear(_UNARY_SIZE, 1))
             for size in sizes
         )
         # One projection toward each modality, and a last one for the self factor's far side.
-        self.project = nn.ModuleList(nn.Linear(size, (count + 1) * _FACTOR_SIZE) for size in sizes)
+        self.project = nn.ModuleList(Linear(size, (count + 1) * _FACTOR_SIZE) for size in sizes)
         self.strength = nn.Parameter(torch.ones(count, count + 1))
 
     def forward(self, modalities: Sequence[Modality], question: Tensor) -> list[Tensor]:
@@ -74,7 +76,7 @@ class FactorGraph(nn.Module):
             for project, m in zip(self.project, modalities, strict=True)
         ]
         means = [  # [dialog, view or 1, (modality + 1) * channel]
-            (m.prior.softmax(-1) @ vectors.flatten(2)).split(_FACTOR_SIZE, -1)
+            product(m.prior.softmax(-1), vectors.flatten(2)).split(_FACTOR_SIZE, -1)
             for m, vectors in zip(modalities, toward, strict=True)
         ]
         attended = []
@@ -82,7 +84,9 @@ class FactorGraph(nn.Module):
             scores = self.strength[own, count] * self.unary[own](modality.entities).transpose(1, 2)
             for other, vectors in enumerate(toward[own].unbind(2)[:count]):
                 message = means[other][count if other == own else own]
-                scores = scores + self.strength[own, other] * message @ vectors.transpose(1, 2)
+                scores = scores + self.strength[own, other] * product(
+                    message, vectors.transpose(1, 2)
+                )
             attended.append(modality.attended(scores))
         return attended
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -21,7 +22,7 @@ from unseen.qbot.paper.words import (
 from unseen_training.data.avsd import Recording
 from unseen_training.paper.attention import HIDDEN, Modality
 from unseen_training.paper.config import ROUNDS, PaperConfig
-from unseen_training.paper.features.store import FeatureFolder, Features, Kind
+from unseen_training.paper.features.store import FeatureFolder, Features, Kind, Sources
 from unseen_training.paper.history import Round
 
 
@@ -63,8 +64,9 @@ class Batch:
 class Shelf:
     """Reads features as they are needed: the official ones take 3 GB."""
 
-    def __init__(self, config: PaperConfig, folder: FeatureFolder | None) -> None:
-        self._folder, self.kinds = folder, kinds_of(config)
+    def __init__(self, config: PaperConfig, folder: Path | None) -> None:
+        self._folder, self.kinds = folder and FeatureFolder(folder), kinds_of(config)
+        self.sources = self._folder.sources if self._folder else Sources()
         if self.kinds and folder is None:
             raise UnseenError(f"the model reads {' and '.join(self.kinds)}; give --features")
 

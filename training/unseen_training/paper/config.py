@@ -1,9 +1,11 @@
 """The switches of the paper's networks. `configs/paper.yaml` explains them."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, PositiveInt, model_validator
+from pydantic import BaseModel, Field, PositiveInt, ValidationError, model_validator
 
+from unseen.errors import UnseenError, first_problem
 from unseen.qbot.messages import MAX_QUESTIONS
 from unseen.qbot.paper.search import Search
 from unseen.qbot.paper.words import DESCRIPTION_WORDS, QUESTION_WORDS
@@ -19,7 +21,6 @@ FRAMES = 4
 
 class Inference(BaseModel):
     beam_width: int = Field(ge=1, le=20)
-    fewest_words: int = Field(ge=1, lt=DESCRIPTION_WORDS)
     novelty: float = Field(ge=0)
     clusters: PositiveInt
     glove: str | None
@@ -30,7 +31,7 @@ class Inference(BaseModel):
 
     @property
     def description_search(self) -> Search:
-        return Search(DESCRIPTION_WORDS, self.fewest_words, self.beam_width)
+        return Search(DESCRIPTION_WORDS, self.beam_width)
 
     @property
     def question_search(self) -> Search:
@@ -67,6 +68,17 @@ class PaperConfig(Schedule, Inference):
     @property
     def map_count(self) -> int:
         return {"none": 0, "ends": 2, "all": FRAMES}[self.maps]
+
+    def switched(self, switches: Mapping[str, object]) -> "PaperConfig":
+        """For a trained model. A training's own file will do, as it changes nothing else."""
+        try:
+            config = PaperConfig.model_validate(self.model_dump() | dict(switches))
+        except ValidationError as error:
+            raise UnseenError(first_problem(error)) from None
+        for key in switches.keys() - Inference.model_fields.keys():
+            if getattr(config, key) != (trained := getattr(self, key)):
+                raise UnseenError(f"the run was trained with {key}: {trained}; train another")
+        return config
 
     def rate_share(self, step: int) -> float:
         """The paper's rate does not decay."""

@@ -14,6 +14,7 @@ from unseen.qbot.paper.words import END, START, UNKNOWN, Sentence
 from unseen_training.paper.attention import HIDDEN
 from unseen_training.paper.config import SENTENCE_SIZE, PaperConfig
 from unseen_training.paper.encoder import Encoder
+from unseen_training.paper.linear import Linear, linear
 from unseen_training.paper.lstm import Lstm, Packed, State
 
 
@@ -51,10 +52,10 @@ class Generator(nn.Module):
         super().__init__()
         self.embedding, self.dropout = embedding, nn.Dropout(config.dropout)
         self.lstm = Lstm(config.word_size, size)
-        self.condition = nn.Linear(context, 4 * size, bias=False)
-        self.widen = nn.Linear(state, size) if state not in (0, size) else nn.Identity()
-        self.output = nn.Linear(size, config.word_size)
-        self.shortcut = nn.Linear(context, config.word_size) if config.shortcuts else None
+        self.condition = Linear(context, 4 * size, bias=False)
+        self.widen = Linear(state, size) if state not in (0, size) else nn.Identity()
+        self.output = Linear(size, config.word_size)
+        self.shortcut = Linear(context, config.word_size) if config.shortcuts else None
         # Words are numbered by frequency, so Zipf's law saves the first epoch.
         self.word_bias = nn.Parameter(-torch.arange(1, embedding.num_embeddings + 1).log())
         unsaid = torch.zeros(embedding.num_embeddings)
@@ -102,7 +103,7 @@ class Generator(nn.Module):
 
     def _logits(self, hidden: Tensor, direct: Tensor) -> Tensor:
         scaled = (self.output(hidden) + direct) * self.embedding.embedding_dim**-0.25
-        return F.linear(scaled, self.embedding.weight, self.word_bias)
+        return linear(scaled, self.embedding.weight, self.word_bias)
 
 
 class Selector(nn.Module):
@@ -113,7 +114,7 @@ class Selector(nn.Module):
     ) -> None:
         super().__init__()
         self.candidates = Encoder(embedding, SENTENCE_SIZE, config)
-        self.linear = nn.Linear(context + state, SENTENCE_SIZE)
+        self.linear = Linear(context + state, SENTENCE_SIZE)
         self.dropout = nn.Dropout(config.dropout)
 
     def query(self, thought: Thought) -> Tensor:

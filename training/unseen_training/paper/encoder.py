@@ -10,7 +10,8 @@ from torch import Tensor, nn
 
 from unseen.qbot.paper.words import Sentence
 from unseen_training.paper.config import PaperConfig
-from unseen_training.paper.lstm import Lstm, Packed
+from unseen_training.paper.linear import Linear
+from unseen_training.paper.lstm import Lstm, Packed, State
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.embedding, self.dropout = embedding, nn.Dropout(config.dropout)
         self.lstm = Lstm(config.word_size, size)
-        self.shortcut = nn.Linear(config.word_size, size, bias=False) if config.shortcuts else None
+        self.shortcut = Linear(config.word_size, size, bias=False) if config.shortcuts else None
 
     def forward(self, sentences: Sequence[Sentence]) -> Reading:
         packed = Packed(sentences, self.embedding.weight.device)
@@ -49,3 +50,15 @@ class Encoder(nn.Module):
         sums = torch.zeros_like(words[: len(sentences)], dtype=torch.float32)
         means = sums.index_add(0, packed.owners, words.float()) / packed.lengths[:, None]
         return Reading(words, packed.places, means.to(words.dtype))
+
+    def step(self, words: Tensor, state: State) -> tuple[Tensor, State]:
+        """`Reading.words` for one word of each sentence, as a device reads them."""
+        vectors = self.embedding(words)
+        state = self.lstm.step(self.lstm.gates(vectors), state)
+        return state[0] + self.shortcut(vectors) if self.shortcut else state[0], state
+
+    def sentences_of(self, words: Tensor, lengths: Tensor) -> Tensor:
+        """`Reading.sentences` from padded steps [sentence, word, channel]."""
+        left = lengths[:, None] - torch.arange(words.shape[1])
+        counted = (left > 0 if self.shortcut else left == 1).float()
+        return (words * counted[..., None]).sum(1) / counted.sum(1, keepdim=True).clamp(min=1)

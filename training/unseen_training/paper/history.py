@@ -13,6 +13,7 @@ from unseen.qbot.paper.words import OPENING, Sentence, pair
 from unseen_training.paper.attention import HIDDEN, Modality
 from unseen_training.paper.config import HISTORY_SIZE, ROUNDS
 from unseen_training.paper.encoder import Encoder, Reading
+from unseen_training.paper.linear import Linear
 
 Round = tuple[Sentence, Sentence]
 
@@ -63,8 +64,8 @@ class DynamicUpdate(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.existing = nn.Linear(HISTORY_SIZE, HISTORY_SIZE // 2)
-        self.newest = nn.Linear(HISTORY_SIZE, HISTORY_SIZE // 2)
+        self.existing = Linear(HISTORY_SIZE, HISTORY_SIZE // 2)
+        self.newest = Linear(HISTORY_SIZE, HISTORY_SIZE // 2)
 
     def forward(self, attended: Tensor, newest: Tensor) -> Tensor:
         return torch.cat([self.existing(attended), self.newest(newest)], -1)

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from unseen.qbot.paper.words import Sentence
+from unseen_training.paper.linear import Linear
 
 State = tuple[Tensor, Tensor]
 
@@ -44,8 +45,8 @@ class Lstm(nn.Module):
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
         self.size = size
-        self.gates = nn.Linear(inputs, 4 * size)  # input, forget, output, candidate
-        self.recurrent = nn.Linear(size, 4 * size, bias=False)
+        self.gates = Linear(inputs, 4 * size)  # input, forget, output, candidate
+        self.recurrent = Linear(size, 4 * size, bias=False)
         nn.init.xavier_uniform_(self.gates.weight)  # Appendix B
         nn.init.xavier_uniform_(self.recurrent.weight)
         nn.init.zeros_(self.gates.bias)

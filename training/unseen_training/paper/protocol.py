@@ -16,7 +16,6 @@ from unseen_training.paper.agents import Agents
 from unseen_training.paper.candidates import ANSWERS, QUESTIONS, Pool
 from unseen_training.paper.cases import Shelf, Video, read_videos
 from unseen_training.paper.decoders import Generator
-from unseen_training.paper.features.store import FeatureFolder
 from unseen_training.paper.history import HistoryReader, Round
 from unseen_training.paper.metrics import caption_scores, self_bleu
 from unseen_training.paper.play import Conversation, Dialogs, describe
@@ -33,10 +32,9 @@ class Outcome:
 
 
 @torch.no_grad()
-def run_cases(
-    agents: Agents, data: Path, split: str, features: FeatureFolder | None
-) -> list[Outcome]:
+def run_cases(agents: Agents, data: Path, split: str, features: Path | None) -> list[Outcome]:
     config, rng = agents.config, np.random.default_rng(agents.config.seed)
+    agents.to("cuda" if torch.cuda.is_available() else "cpu")
     shelf = Shelf(config, features)
     videos = read_videos(load_dialogs(data, split, summarised_only=False), agents.words)
     starts = [0] if config.setting == "a_bot" else config.given_rounds
@@ -53,9 +51,9 @@ def run_cases(
             batch = shelf.batch(chosen, agents.device)
             dialogs: Dialogs = [v.rounds[:count] for v, count in zip(chosen, given, strict=True)]
             if config.setting == "a_bot":
-                assert isinstance(generator := agents.a_bot.decoder, Generator)
+                assert isinstance(agents.a_bot.decoder, Generator)
                 thought = agents.a_bot.alone(agents.a_bot.recall(batch.witnessed))
-                said = generator.write(thought.take(), config.description_search)
+                said = agents.a_bot.decoder.write(thought.take(), config.description_search)
             else:
                 read = HistoryReader(agents.history_encoder)
                 if config.cooperative:
@@ -86,6 +84,16 @@ def score(agents: Agents, outcomes: Sequence[Outcome]) -> dict[str, float]:
             scores["question_ratio"] = _selection_ratio(played, QUESTIONS)
             scores["answer_ratio"] = _selection_ratio(played, ANSWERS)
     return scores
+
+
+def transcript(agents: Agents, outcome: Outcome) -> dict[str, object]:
+    decode = agents.words.decode
+    return {
+        "image_id": outcome.video.recording.image_id,
+        "given": outcome.given,
+        "dialog": [{"question": decode(q), "answer": decode(a)} for q, a in outcome.dialog],
+        "description": decode(outcome.description),
+    }
 
 
 def _selection_ratio(outcomes: Sequence[Outcome], side: int) -> float:

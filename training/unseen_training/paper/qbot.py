@@ -7,6 +7,7 @@ from unseen_training.paper.attention import Modality, attention
 from unseen_training.paper.config import HISTORY_SIZE, SENTENCE_SIZE, VISUAL_SIZE, PaperConfig
 from unseen_training.paper.decoders import Generator, Selector, Thought
 from unseen_training.paper.history import DynamicUpdate, History
+from unseen_training.paper.linear import Linear
 from unseen_training.paper.lstm import Lstm
 
 
@@ -47,4 +48,4 @@ class QBot(nn.Module):
 
 def projection(channels: int, size: int) -> nn.Module:
     """Normalised first, as extractors differ in scale: VGGish's files hold 0 to 255."""
-    return nn.Sequential(nn.LayerNorm(channels), nn.Linear(channels, size))
+    return nn.Sequential(nn.LayerNorm(channels), Linear(channels, size))

@@ -6,22 +6,26 @@ from typing import Any
 import numpy as np
 import torch
 
+from unseen.errors import UnseenError
 from unseen_training.data.avsd import load_dialogs
 from unseen_training.loop import console, fit
 from unseen_training.paper.agents import Agents, load_agents
 from unseen_training.paper.cases import Shelf, read_videos, vocabulary
 from unseen_training.paper.config import PaperConfig
-from unseen_training.paper.features.store import FeatureFolder, Sources
 from unseen_training.paper.objective import Episode, Objective, play_episode
 
 _WITH_INTERNAL_LOSS = "reasoning"
+_DESCRIBING = ("embedding.", "history_encoder.", "q_bot.update.", "q_bot.describer.")
 
 
 class PaperTask:
     def __init__(
-        self, config: PaperConfig, data: Path, features: FeatureFolder | None, start: Path | None
+        self,
+        config: PaperConfig,
+        data: Path,
+        features: Path | None,
+        internal_loss: float | None = None,
     ) -> None:
-        """From the run `start`, it trains on cross-entropy alone."""
         recordings = load_dialogs(data, "train")
         words = vocabulary(recordings, config.fewest_uses)
         self._shelf = Shelf(config, features)
@@ -29,11 +33,24 @@ class PaperTask:
         self._valid = read_videos(load_dialogs(data, "valid"), words)
         sample = vars(self._shelf.features(self._train[0]))
         channels = {kind: found.shape[-1] for kind, found in sample.items() if found is not None}
-        self.agents = Agents(config, words, channels, features.sources if features else Sources())
-        if start:
-            self.agents.load_state_dict(load_agents(start).state_dict())
-        self.objective = Objective(self.agents, 0.0 if start else config.internal_loss)
+        self.agents = Agents(config, words, channels, self._shelf.sources)
+        weight = config.internal_loss if internal_loss is None else internal_loss
+        self.objective = Objective(self.agents, weight)
         console.print(f"{sum(p.numel() for p in self.agents.parameters()):,} parameters")
+
+    def starting(self, run: Path | None, parts: tuple[str, ...]) -> "PaperTask":
+        """With the weights of `run` whose names begin with one of `parts`."""
+        if run:
+            earlier = load_agents(run)
+            weights, own = earlier.state_dict(), self.agents.state_dict()
+            shared = {
+                name: weights[name] for name in own.keys() & weights if name.startswith(parts)
+            }
+            fits = all(value.shape == own[name].shape for name, value in shared.items())
+            if not fits or earlier.words.words != self.agents.words.words:
+                raise UnseenError(f"{run} has other words or sizes, so it cannot be the start")
+            self.agents.load_state_dict(shared, strict=False)
+        return self
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         return [{"params": list(self.agents.parameters())}]
@@ -56,13 +73,14 @@ class PaperTask:
         return self.agents.snapshot()
 
 
-def train(config: PaperConfig, data: Path, features: FeatureFolder | None, out: Path) -> None:
+def train(
+    config: PaperConfig, data: Path, features: Path | None, out: Path, start: Path | None = None
+) -> None:
     """The discriminative setting ends with `last_epochs` on cross-entropy alone (III-C2)."""
-    if config.setting != "discriminative" or not config.last_epochs:
-        fit(lambda _: PaperTask(config, data, features, None), config, out)
-        return
-    first = out / _WITH_INTERNAL_LOSS
-    fit(lambda _: PaperTask(config, data, features, None), config, first)
-    steps = config.last_epochs * config.validate_every
-    last = config.model_copy(update={"steps": steps, "seed": config.seed + 1})  # other batches
-    fit(lambda _: PaperTask(config, data, features, first), last, out)
+    in_two_phases = config.setting == "discriminative" and config.last_epochs
+    first = out / _WITH_INTERNAL_LOSS if in_two_phases else out
+    fit(lambda _: PaperTask(config, data, features).starting(start, _DESCRIBING), config, first)
+    if in_two_phases:
+        steps = config.last_epochs * config.validate_every
+        last = config.model_copy(update={"steps": steps, "seed": config.seed + 1})  # new batches
+        fit(lambda _: PaperTask(config, data, features, 0.0).starting(first, ("",)), last, out)

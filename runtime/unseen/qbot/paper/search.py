@@ -22,7 +22,6 @@ _SPARE_WORDS = 3  # in case the likeliest are barred
 @dataclass(frozen=True)
 class Search:
     most_words: int
-    fewest_words: int = 1
     width: int = 1
     novelty: float = 0.0
     """What a word costs for each earlier sentence that it goes on repeating."""
@@ -65,7 +64,7 @@ class Search:
     def _costs(self, drafts: Ids, words: Ids, said: Ids) -> NDArray[np.float64]:
         """[going, beam, word]. A small LSTM loops, so no three words may come twice."""
         length = drafts.shape[2]
-        costs = _BARRED * ((words == END) & (length < self.fewest_words))
+        costs = _BARRED * ((words == END) & (length == 0))
         if length >= 3:
             echo = (drafts[..., :-2] == drafts[..., -2:-1]) & (
                 drafts[..., 1:-1] == drafts[..., -1:]
