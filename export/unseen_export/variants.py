@@ -47,7 +47,8 @@ def variant_of(
         else:
             nodes.append(node)
 
-    nodes = _needed(nodes, {output.name for output in graph.output})
+    outputs = {output.name for output in graph.output}
+    nodes = _needed(_once_each(nodes, outputs) if variant == "int8" else nodes, set(outputs))
     used = {name for node in nodes for name in node.input}
     initialisers = [
         t for t in (*stored.values(), *graph.initializer) if t.name in used - parameters
@@ -104,6 +105,22 @@ def _lookup(node: NodeProto, table: str) -> Iterator[NodeProto]:
     yield make_node("Constant", [], [f"{out}:last"], value_ints=[-1])
     yield make_node("Unsqueeze", [f"{out}:scales", f"{out}:last"], [f"{out}:column"])
     yield make_node("Mul", [f"{out}:wide", f"{out}:column"], [out])
+
+
+def _once_each(nodes: list[NodeProto], outputs: set[str]) -> list[NodeProto]:
+    """Half of a traced graph repeats constants and shapes, which slows every start."""
+    first: dict[tuple[object, ...], NodeProto] = {}
+    renamed: dict[str, str] = {}
+    kept = []
+    for node in nodes:
+        node.input[:] = [renamed.get(name, name) for name in node.input]
+        settings = (attribute.SerializeToString() for attribute in node.attribute)
+        same = first.setdefault((node.op_type, len(node.output), *node.input, *settings), node)
+        if same is node or outputs.intersection(node.output):
+            kept.append(node)
+        else:
+            renamed.update(zip(node.output, same.output, strict=True))
+    return kept
 
 
 def _needed(nodes: list[NodeProto], wanted: set[str]) -> list[NodeProto]:
