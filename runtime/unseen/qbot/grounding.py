@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 from unseen.qbot.words import ARTICLES, FUNCTION_WORDS, PUNCTUATION, Word
 
+_NEEDS_A_WORD = PUNCTUATION | ARTICLES | {"and"}
+
 
 class Draft(NamedTuple):
     """A sentence under way."""
@@ -31,5 +33,5 @@ class Grounding(Protocol):
 
 def is_malformed(draft: Draft, word: str) -> bool:
     if word in PUNCTUATION:
-        return draft.last in PUNCTUATION | ARTICLES | {"and"}
+        return draft.last in _NEEDS_A_WORD
     return word == draft.last and word in FUNCTION_WORDS

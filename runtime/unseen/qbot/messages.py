@@ -60,7 +60,7 @@ def checked_text(text: str, what: str) -> str:
         raise UnseenError(
             f"{what} has {len(text):,} characters; shorten it to {MAX_CHARACTERS:,} or fewer"
         )
-    if any("\ud800" <= char <= "\udfff" for char in text):
+    if re.search("[\ud800-\udfff]", text):
         raise UnseenError(f"{what} is not valid Unicode; type it as UTF-8")
     return text
 

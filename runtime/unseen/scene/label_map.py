@@ -2,24 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from unseen.errors import UnseenError
-from unseen.scene.regions import find_regions
+from unseen.scene.regions import NEIGHBOURS, find_regions
 
 MAX_WIDTH, MAX_HEIGHT = 128, 96
 MODEL_WIDTH, MODEL_HEIGHT = 96, 72  # what a segmenter graph returns
 MIN_REGION_PIXELS = 12
 MAX_REGIONS = 64
-
-_NEIGHBOURS = (
-    (np.s_[1:], np.s_[:-1]),
-    (np.s_[:-1], np.s_[1:]),
-    (np.s_[:, 1:], np.s_[:, :-1]),
-    (np.s_[:, :-1], np.s_[:, 1:]),
-)
 
 
 def plain_name(name: str) -> str:
@@ -62,14 +56,14 @@ class LabelMap:
         regions = find_regions(ids)
         sizes = np.bincount(regions.ravel())
         is_person = np.zeros(len(sizes), bool)
-        is_person[regions[_mask_of(ids, names, {"person"})]] = True
+        is_person[regions[_is_named(tuple(names), "person").take(ids)]] = True
         big_enough = sizes >= MIN_REGION_PIXELS
         # People go last: a cluttered room must not hide someone who is far away.
         ranked = np.lexsort((-sizes, ~is_person, ~big_enough))
         kept = np.isin(regions, ranked[: np.clip(big_enough.sum(), 1, MAX_REGIONS)])
         ids = ids.copy()
         while not kept.all():
-            for here, there in _NEIGHBOURS:
+            for here, there in NEIGHBOURS:
                 takes = ~kept[here] & kept[there]
                 ids[here][takes] = ids[there][takes]
                 kept[here] |= takes
@@ -77,7 +71,7 @@ class LabelMap:
 
     def mask(self, *names: str) -> NDArray[np.bool_]:
         """Where any of the named classes is."""
-        return _mask_of(self.ids, self.names, set(names))
+        return _is_named(self.names, *names).take(self.ids)
 
 
 def map_size(frame_width: float, frame_height: float) -> tuple[int, int]:
@@ -90,5 +84,7 @@ def map_size(frame_width: float, frame_height: float) -> tuple[int, int]:
     return max(1, round(frame_width * scale)), max(1, round(frame_height * scale))
 
 
-def _mask_of(ids: NDArray[np.uint8], names: Sequence[str], wanted: set[str]) -> NDArray[np.bool_]:
-    return np.array([plain_name(name) in wanted for name in names])[ids]
+@lru_cache(256)
+def _is_named(names: tuple[str, ...], *wanted: str) -> NDArray[np.bool_]:
+    """For each class id."""
+    return np.array([plain_name(name) in wanted for name in names])

@@ -3,6 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+NEIGHBOURS = (
+    (np.s_[1:], np.s_[:-1]),
+    (np.s_[:-1], np.s_[1:]),
+    (np.s_[:, 1:], np.s_[:, :-1]),
+    (np.s_[:, :-1], np.s_[:, 1:]),
+)
+
 
 def find_regions(grid: NDArray[np.generic]) -> NDArray[np.intp]:
     """Number the 4-connected regions of equal value, from 0."""
@@ -28,6 +35,7 @@ def find_regions(grid: NDArray[np.generic]) -> NDArray[np.intp]:
 def grow(mask: NDArray[np.bool_], steps: int) -> NDArray[np.bool_]:
     """The mask and all pixels within `steps` moves of it."""
     for _ in range(steps):
-        padded = np.pad(mask, 1)
-        mask = mask | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+        before, mask = mask, mask.copy()
+        for here, there in NEIGHBOURS:
+            mask[here] |= before[there]
     return mask
