@@ -17,7 +17,7 @@ from unseen.hub.exporting import dialog_record
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.backends import InferenceSettings, Plan, prepare
-from unseen.inference.bundle import Bundle
+from unseen.inference.bundle import WEIGHTS, Bundle
 from unseen.qbot.dialog import Dialog
 from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
 from unseen.qbot.sandbox import SECCOMP
@@ -45,7 +45,9 @@ def describe(
     plan = _plan(backend, models)
     with closing(QBotClient(models, plan)) as worker:
         with closing(SensorClient(models, plan)) as sensor:
-            models.check_complete()
+            # A half-copied bundle is caught here. The weights are checked by whoever loads them.
+            for name in sorted(models.manifest.sha256.keys() - WEIGHTS.values()):
+                models.file(name)
             seen = sensor.read_clip(clip)
         if plan.reason:
             resident.say(plan.reason)

@@ -1,33 +1,36 @@
 """The `unseen` command."""
 
+import gc
 import io
 import os
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
 import typer
 
-from unseen.cli.answer import answer
-from unseen.cli.audit import audit
-from unseen.cli.bench import bench
-from unseen.cli.build_engines import build_engines
-from unseen.cli.describe import describe
-from unseen.cli.diary import digest, events, forget
-from unseen.cli.doctor import doctor
-from unseen.cli.init import init
-from unseen.cli.nudge import nudge
-from unseen.cli.pairing import pair, phones
-from unseen.cli.segment import segment
-from unseen.cli.serve import demo, serve
 from unseen.errors import UnseenError, one_line
 from unseen.hub.child import ChildDied
 
-_COMMANDS: list[Callable[..., None]] = [
-    *(demo, init, serve, pair, phones, answer, events, digest, forget, nudge),
-    *(doctor, bench, audit, build_engines, describe, segment),
-]
+_MODULES = {
+    "demo": "serve",
+    "init": "init",
+    "serve": "serve",
+    "pair": "pairing",
+    "phones": "pairing",
+    "answer": "answer",
+    "events": "diary",
+    "digest": "diary",
+    "forget": "diary",
+    "nudge": "nudge",
+    "doctor": "doctor",
+    "bench": "bench",
+    "audit": "audit",
+    "build-engines": "build_engines",
+    "describe": "describe",
+    "segment": "segment",
+}
 
 
 def _show_version(asked: bool) -> None:
@@ -42,6 +45,19 @@ def _options(
     ] = False,
 ) -> None:
     """A smart-home camera runtime that keeps no pictures."""
+
+
+def _add_commands(app: typer.Typer, asked: str) -> None:
+    """A built-in command loads no other, so that it starts sooner."""
+    for name in [asked] if asked in _MODULES else _MODULES:
+        module = import_module(f"unseen.cli.{_MODULES[name]}")
+        app.command(name)(getattr(module, name.replace("-", "_")))
+    for entry in () if asked in _MODULES else entry_points(group="unseen.commands"):
+        command = entry.load()
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=entry.name)
+        else:
+            app.command(entry.name)(command)
 
 
 def main() -> None:
@@ -59,14 +75,8 @@ def main() -> None:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for built_in in _COMMANDS:
-        app.command()(built_in)
-    for entry in entry_points(group="unseen.commands"):
-        command = entry.load()
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=entry.name)
-        else:
-            app.command(entry.name)(command)
+    _add_commands(app, next(iter(sys.argv[1:]), ""))
+    gc.freeze()  # modules are never garbage, and searching them would hold up the exit
     try:
         app(prog_name="unseen")
     except (UnseenError, OSError) as error:
