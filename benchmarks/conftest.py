@@ -1,6 +1,9 @@
 """Collects each benchmark's figures, and prints them at the end."""
 
+import time
 from pathlib import Path
+from statistics import median
+from timeit import timeit
 
 import pytest
 from figures import Figure
@@ -33,6 +36,23 @@ def timed(benchmark, figure, request):
         result = benchmark.pedantic(work, rounds=rounds, warmup_rounds=warmup_rounds)
         figure(name or request.node.name, benchmark.stats.stats.median, "s")
         return result
+
+    return run
+
+
+@pytest.fixture
+def in_turn(figure):
+    """Like `timed`, for named works that are compared: taking turns, they meet the same noise."""
+
+    def run(works, rounds):
+        results = {name: work() for name, work in works.items()}
+        times = {name: [] for name in works}
+        for name in list(works) * rounds:
+            time.sleep(0.05)  # the last one's idle threads may still be spinning
+            times[name].append(timeit(works[name], "import gc; gc.enable()", number=1))
+        for name, seconds in times.items():
+            figure(name, median(seconds), "s")
+        return results.values()
 
     return run
 

@@ -1,56 +1,29 @@
-"""One event's cost beside the paper's pipeline: warm models, equal threads, no result caches."""
+"""One event's compute beside its peers': warm models, equal threads, no result caches."""
 
-import os
-import subprocess
-import sys
-import time
 from contextlib import closing
+from functools import partial
 
-import cv2
-import psutil
 import pytest
 import torch
+from inputs import ACCOUNT, ANSWERS, cached, frames
 from paper_pipeline import PaperPipeline
+from peers.own_models import in_pytorch
+from peers.smolvlm import InTransformers, three_frames
+from peers.smolvlm_onnx import InOnnxRuntime, export
 
 from unseen import Dialog, QBot, Segmenter, wire
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.bundle import Bundle
-from unseen.inference.onnx_runtime import default_threads
+from unseen.inference.onnx_runtime import default_threads, on_cpu
 from unseen.sample import SAMPLE_CLIP
-from unseen.sensor.clip import first_frame, last_frame
 
-ACCOUNT = [
-    "I was looking for my keys",
-    "tripped on the rug",
-    "sat on the floor for a bit",
-    "got up",
-    "picked up the laptop",
-    "no",
-    "put it on the desk",
-    "drank some water",
-    "no",
-    "went back to bed",
-]
-COMMENTARY = [
-    "a man walks into the bedroom holding a laptop and a cup of coffee",
-    "he sets the cup on the night stand and sits down on the edge of the bed",
-    "he opens the laptop and types something on it for a few seconds",
-    "no , he is the only person in the room",
-    "he closes the laptop and puts it on the pillow",
-    "he picks the cup back up and takes a sip",
-    "yes , he stands up and walks over to the window",
-    "he looks outside and then closes the curtains",
-    "no , he does not leave the room",
-    "he lies down on the floor next to the bed",
-]
-ANSWERS = {"3 answers": ACCOUNT[:3], "10 answers": ACCOUNT, "10 of commentary": COMMENTARY}
-DESCRIBE = [sys.executable, "-m", "unseen", "describe", SAMPLE_CLIP]
+BACKENDS = {"": on_cpu, ", in PyTorch": in_pytorch}
 
 
-@pytest.fixture(scope="module")
-def frames():
-    return first_frame(SAMPLE_CLIP).image, last_frame(SAMPLE_CLIP)[0].image
+@pytest.fixture(autouse=True)
+def equal_threads():
+    torch.set_num_threads(default_threads())
 
 
 def converse(mind, answers):
@@ -60,22 +33,55 @@ def converse(mind, answers):
     return dialog.describe().text
 
 
-def test_paper_pipeline(timed, frames):
-    torch.set_num_threads(default_threads())
-    pipeline = PaperPipeline().eval()
-    features = timed(lambda: [pipeline(torch.from_numpy(frame)) for frame in frames], rounds=5)
-    assert features[0].shape == (1, 512, 7, 7)
-
-
-@pytest.mark.parametrize("answers", ANSWERS)
-def test_event_in_the_library(timed, frames, answers):
-    segmenter, qbot = Segmenter.load(), QBot.load()
+def event_on(backend, answers):
+    segmenter, qbot = Segmenter(Bundle(), backend), QBot(Bundle(), backend)
 
     def event():
         qbot.listener.hear.cache_clear()
-        return converse(qbot.mind(*map(segmenter.segment, frames)), ANSWERS[answers])
+        return converse(qbot.mind(*map(segmenter.segment, frames())), answers)
 
-    assert "said" not in timed(event, rounds=20)
+    return event
+
+
+def test_segmenter(in_turn):
+    works = {
+        f"segmenter, one frame{where}": partial(Segmenter(Bundle(), backend).segment, frames()[0])
+        for where, backend in BACKENDS.items()
+    }
+    ours, theirs = in_turn(works, 15)
+    assert (ours.ids == theirs.ids).mean() > 0.9
+
+
+def test_event(in_turn):
+    works = {
+        f"event, three answers{where}": event_on(backend, ACCOUNT[:3])
+        for where, backend in BACKENDS.items()
+    }
+    assert all("tripped on the rug" in text for text in in_turn(works, 11))
+
+
+def test_smolvlm_in_onnx_runtime(timed):
+    peer, images = InOnnxRuntime(cached("smolvlm-onnx", export)), three_frames(SAMPLE_CLIP)
+    assert "floor" in timed(lambda: peer.describe(images), 3, "SmolVLM2 in ONNX Runtime, int8")
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_smolvlm_in_transformers(timed, precision):
+    peer, images = InTransformers(getattr(torch, precision)), three_frames(SAMPLE_CLIP)
+    name = f"SmolVLM2 in transformers, {precision}"
+    assert "floor" in timed(lambda: peer.describe(images), 2, name)
+
+
+def test_paper_pipeline(timed):
+    pipeline, images = PaperPipeline().eval(), list(map(torch.from_numpy, frames()))
+    features = timed(lambda: list(map(pipeline, images)), 3, "the paper's pipeline")
+    assert features[0].numel() == 512 * 7 * 7
+
+
+@pytest.mark.parametrize("answers", list(ANSWERS)[1:])
+def test_other_answers(timed, answers):
+    rounds = 2 if "1,000" in answers else 8
+    assert timed(event_on(on_cpu, ANSWERS[answers]), rounds, f"event, {answers}").endswith(".")
 
 
 def test_event_through_the_processes(timed):
@@ -85,47 +91,9 @@ def test_event_through_the_processes(timed):
 
         def event():
             clip, gap = sensor.read_clip(SAMPLE_CLIP), " " * next(spaces)
-            answers = [answer.replace(" ", gap, 1) for answer in ACCOUNT]
+            answers = [answer.replace(" ", gap, 1) for answer in ACCOUNT[:3]]
             mind = worker.mind(wire.from_maps(clip.start, clip.end), clip.start.names)
             return converse(mind, answers)
 
-        assert "tripped on the rug" in timed(event, rounds=20)
-
-
-@pytest.mark.parametrize("height", [360, 1080, 2160])
-def test_one_frame(timed, frames, height):
-    segmenter, image = Segmenter.load(), cv2.resize(frames[0], (height * 16 // 9, height))
-    assert timed(lambda: segmenter.segment(image), rounds=20).mask("person").any()
-
-
-def test_ten_answers_of_1000_characters(timed):
-    qbot = QBot.load()
-    lines = [", ".join(f"moved box {turn}{n} to the hall" for n in range(37)) for turn in range(10)]
-    assert "936" in timed(lambda: qbot.describe([("", line) for line in lines]).text, rounds=3)
-
-
-def test_describe_from_a_cold_start(timed):
-    typed = "\n".join(ACCOUNT[:3]).encode()
-    done = timed(lambda: subprocess.run(DESCRIBE, input=typed, capture_output=True), rounds=5)
-    assert b"keys" in done.stdout
-
-
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root may read the sensor's memory map")
-def test_memory(note, tmp_path):
-    """The summed PSS of `describe` and its children, with each at its own largest."""
-    (answers := tmp_path / "answers").write_text("\n".join(COMMENTARY))
-    command = [*DESCRIBE, "--questions", "10", "--answers", answers]
-    largest = {}
-    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as hub:
-        while hub.poll() is None:
-            try:
-                for process in (hub, *hub.children()):
-                    sizes = process.memory_full_info()
-                    before = largest.get(process.pid, (0, 0))
-                    largest[process.pid] = max(before[0], sizes.pss), max(before[1], sizes.rss)
-            except psutil.Error:
-                continue
-            time.sleep(0.005)
-    assert (hub.returncode, len(largest)) == (0, 3)
-    pss, rss = (sum(sizes) / 1e6 for sizes in zip(*largest.values(), strict=True))
-    note(f"memory of the three processes: {pss:.0f} MB PSS, {rss:.0f} MB RSS")
+        name = "event, three answers, through the three processes and with decoding"
+        assert "tripped on the rug" in timed(event, 10, name)

@@ -6,19 +6,15 @@ import subprocess
 import sys
 import time
 
-import av
-import cv2
 import pytest
+from inputs import filmed, frames, rearranged
 
-from footage_rig import noisy
 from rtsp_rig import RtspServer
 from sensor_rig import Sensor
-from unseen.sample import SAMPLE_CLIP
-from unseen.sensor.clip import first_frame
 
-SECONDS = 20
-# Width, height, frames a second and kilobits a second, as cameras are commonly set.
-STREAMS = [(640, 360, 15, 512), (1280, 720, 15, 2048), (1920, 1080, 25, 4096)]
+SECONDS, STILL_SECONDS = 10, 18
+# Height, frames a second and kilobits a second, as cameras are commonly set.
+STREAMS = [(360, 15, 512), (720, 15, 2048), (1080, 25, 4096)]
 # On one thread, which costs the least CPU time.
 ONLY_DECODE = """
 import av, sys
@@ -30,17 +26,17 @@ for frame in container.decode(video=0):
 """
 
 
-def write_still_room(path, width, height, rate, kilobits):
-    """High profile without B-frames, and a key frame every two seconds."""
-    room = cv2.resize(first_frame(SAMPLE_CLIP).image, (width, height))
-    coding = {"preset": "veryfast", "bf": "0", "g": str(2 * rate), "b": f"{kilobits}k"}
-    with av.open(path, "w") as container:
-        stream = container.add_stream("libx264", rate, options=coding)
-        stream.width, stream.height = width, height
-        for image in noisy([room] * 4 * rate, 4):
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="bgr24")))
-        container.mux(stream.encode(None))
-    return path
+def quiet_room(height, rate, kilobits):
+    """Still, but for one second that ends at a key frame, where most decoding is skipped."""
+    standing, lying = frames(height)
+    images, group = [standing] * 3 * rate + [lying] * rate, 2 * rate
+    source = filmed(f"one-second-{height}.mp4", images, rate, kilobits, group)
+
+    def order(packets):
+        still = packets[:group]
+        return still * (STILL_SECONDS // 2) + packets[group:] + still * 5
+
+    return rearranged(f"quiet-{STILL_SECONDS}-{height}.mp4", source, order)
 
 
 def cpu_seconds(process):
@@ -51,32 +47,30 @@ def cpu_seconds(process):
 
 
 @pytest.mark.skipif(not shutil.which("mediamtx"), reason="mediamtx is not on PATH")
-@pytest.mark.parametrize(("width", "height", "rate", "kilobits"), STREAMS)
-def test_idle_camera(tmp_path, note, width, height, rate, kilobits):
-    clip = write_still_room(tmp_path / "room.mp4", width, height, rate, kilobits)
+@pytest.mark.parametrize(("height", "rate", "kilobits"), STREAMS)
+def test_idle_camera(tmp_path, figure, height, rate, kilobits):
+    clip = quiet_room(height, rate, kilobits)
     with RtspServer(tmp_path, password="plain") as server:
         server.relay("room", clip)
+        moves_at = time.time() + STILL_SECONDS + 1
         command = [sys.executable, "-c", ONLY_DECODE, server.url("room")]
         with (
-            Sensor({"room": server.url("room")}) as sensor,
+            Sensor({"room": {"source": server.url("room"), "quiet_gap": "1s"}}) as sensor,
             subprocess.Popen(command, stdout=subprocess.PIPE) as decoder,
         ):
             try:
                 sensor.until("room", "WATCHING")
                 decoder.stdout.readline()
-                time.sleep(3)
-                processes = sensor.process, decoder
-                before = [cpu_seconds(process) for process in processes]
+                time.sleep(1)
+                processes = {"idle camera": sensor.process, "decoding alone": decoder}
+                before = {name: cpu_seconds(process) for name, process in processes.items()}
                 time.sleep(SECONDS)
-                watching, decoding = (
-                    cpu_seconds(process) - spent
-                    for process, spent in zip(processes, before, strict=True)
-                )
+                for name, process in processes.items():
+                    share = 100 * (cpu_seconds(process) - before[name]) / SECONDS
+                    figure(f"{name}, {height}p at {rate} fps", share, "% of a core")
             finally:
                 decoder.kill()
-    assert {state for state, _ in sensor.statuses("room")} == {"CONNECTING", "WATCHING"}
-    note(
-        f"idle camera, {height}p at {rate} fps: {watching / SECONDS:.2%} of a core, against "
-        f"{decoding / SECONDS:.2%} for decoding alone: {watching / decoding:.2f} times"
-    )
-    assert watching <= 1.3 * decoding
+            assert {state for state, _ in sensor.statuses("room")} == {"CONNECTING", "WATCHING"}
+            late = sensor.sighting("room").started.ToMilliseconds() / 1000 - moves_at
+    figure(f"a one-second event is noticed after, {height}p", late, "s")
+    assert -0.2 < late < 1

@@ -1,0 +1,77 @@
+"""Training, evaluation and export, with the shipped recipes on a small part of the data."""
+
+import json
+import os
+import time
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+
+import pytest
+import torch
+from commands import unseen
+
+from unseen.inference.onnx_runtime import default_threads
+from unseen_training.config import load_config
+from unseen_training.loop import fit
+from unseen_training.qbot.task import QBotConfig, QBotTask
+from unseen_training.segmenter.task import SegmenterConfig, SegmenterTask
+
+DATA = Path(os.environ.get("UNSEEN_DATA", Path(__file__).parents[2] / "shared" / "data"))
+STEPS, SCORED = 8, 20
+RECIPES = {
+    "segmenter": (SegmenterConfig, SegmenterTask, {"views": 8, "held_out": 4}),
+    "qbot": (QBotConfig, QBotTask, {"commentaries": 400, "accounts": 400}),
+}
+
+pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason=f"no data at {DATA}; set UNSEEN_DATA")
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    return tmp_path_factory.mktemp("runs")
+
+
+@pytest.fixture(scope="module")
+def little_data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    (folder / "avsd").mkdir()
+    for split in ("train", "valid"):
+        dialogs = json.loads((DATA / "avsd" / f"{split}.json").read_bytes())["dialogs"]
+        (folder / "avsd" / f"{split}.json").write_text(json.dumps({"dialogs": dialogs[:30]}))
+    for part in ("nyuv2", "people"):
+        (folder / part).symlink_to(DATA / part)
+    return folder
+
+
+@pytest.mark.parametrize("model", RECIPES)
+def test_training(figure, little_data, runs, model):
+    torch.set_num_threads(default_threads())
+    kind, make, fewer = RECIPES[model]
+    config = load_config(kind, model, None).model_copy(update=fewer | {"steps": STEPS})
+    starts = []
+
+    class Clocked(make):
+        def batch(self, rng):
+            starts.append(time.perf_counter())
+            return super().batch(rng)
+
+    out = runs / model
+    history = fit(lambda accelerator: Clocked(config, little_data, out, accelerator), config, out)
+    figure(f"`train {model}`, one step", median(b - a for a, b in pairwise(starts)), "s")
+    assert history.step == STEPS
+
+
+@pytest.mark.parametrize("model", RECIPES)
+def test_export(timed, runs, tmp_path, model):
+    """Of what `test_training` left."""
+    command = "export", f"--{model}", runs / model, "--out", tmp_path / "bundle"
+    assert " MB" in timed(lambda: unseen(*command), 1, f"`export --{model}`", warmup_rounds=0)
+
+
+@pytest.mark.parametrize(("subject", "items"), [("segmenter", "rooms"), ("text", "dialogs")])
+def test_evaluation(timed, subject, items):
+    command = "evaluate", "--data", DATA, "--split", "valid", "--headline", "--json"
+    command += "--only", subject, "--limit", SCORED
+    name = f"`evaluate --only {subject}`, {SCORED} {items}"
+    assert subject in json.loads(timed(lambda: unseen(*command), 1, name, warmup_rounds=0))
