@@ -6,7 +6,7 @@ from functools import partial
 from safetensors.numpy import load_file
 
 from unseen.inference.agreement import MOST_DISAGREEMENT, disagreement
-from unseen.inference.bundle import MODELS, WEIGHTS, Bundle, Model, Variant, graph_file
+from unseen.inference.bundle import Bundle, Model, Variant, graph_file, stored_variant, weights_file
 from unseen.inference.onnx_runtime import on_cpu
 from unseen.inference.runner import Backend
 from unseen_export.calibration import Watcher
@@ -24,14 +24,16 @@ _CALIBRATED: tuple[Variant, ...] = ("fp16", "qdq")
 
 def write_gpu_graphs(bundle: Bundle, model: Model, exercise: Exercise, inputs: str) -> None:
     """`inputs` says in the manifest what the model was calibrated on."""
-    watchers = {graph: Watcher(bundle.graph(graph, "float")) for graph in MODELS[model]}
+    graphs = bundle.graphs(model)
+    variants = [variant for variant in _CALIBRATED if stored_variant(graphs[0], variant) == variant]
+    watchers = {graph: Watcher(bundle.graph(graph, "float")) for graph in graphs}
     exercise(bundle, lambda _bundle, graph: watchers[graph])
     part = getattr(bundle.manifest, model)
     part.calibration = {"inputs": inputs}
     for graph, watcher in watchers.items():
-        steps = calibrated_steps(watcher, load_file(bundle.file(WEIGHTS[graph])))
-        sources = watcher.model, quantised(watcher.model, steps)
-        for variant, source in zip(_CALIBRATED, sources, strict=True):
+        steps = calibrated_steps(watcher, load_file(bundle.file(weights_file(graph))))
+        for variant in variants:
+            source = quantised(watcher.model, steps) if variant == "qdq" else watcher.model
             check_operators(rewritten := halved(source, watcher.peaks))
             (bundle.folder / graph_file(graph, variant)).write_bytes(rewritten.SerializeToString())
         peaks = [watcher.peaks[node.output[0]] for node in watcher.flow.weight_products]
@@ -43,7 +45,7 @@ def write_gpu_graphs(bundle: Bundle, model: Model, exercise: Exercise, inputs: s
     parts = bundle.manifest.segmenter, bundle.manifest.describer
     write_manifest(bundle.folder, *parts)
     written, exact = Bundle(bundle.folder), partial(on_cpu, variant="float")
-    for variant in _CALIBRATED:
+    for variant in variants:
         found = disagreement(written, model, partial(on_cpu, variant=variant), exact)
         subject = f"the {variant} {model} differs from the float one"
         part.parity[variant] = within_limit(found, MOST_DISAGREEMENT[variant], subject)

@@ -31,7 +31,11 @@ def save_weights(network: nn.Module, path: Path) -> None:
         # ONNX multiplies by [inputs, outputs], the other way round from PyTorch.
         stored |= {name + TRANSPOSED: levels.T} if name in linear else {name + INT8: levels}
         stored[name + SCALE] = scale
-    save_file({name: tensor.contiguous() for name, tensor in stored.items()}, path)
+    save_tensors(stored, path)
+
+
+def save_tensors(tensors: dict[str, Tensor], path: Path) -> None:
+    save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, path)
     path.chmod(path.parent.stat().st_mode & 0o666)  # safetensors writes for the owner alone
 
 

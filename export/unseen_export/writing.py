@@ -10,6 +10,7 @@ from typing import Any
 
 import onnx
 import torch
+from onnx.numpy_helper import to_array
 from torch import nn
 
 from unseen.errors import UnseenError
@@ -22,11 +23,13 @@ from unseen.inference.bundle import (
     DescriberPart,
     Graph,
     Manifest,
+    PaperPart,
     SegmenterPart,
     Variant,
     file_sha256,
     graph_file,
     seal_of,
+    weights_file,
 )
 from unseen.inference.onnx_runtime import OnnxRuntimeRunner
 from unseen.inference.runner import Runner
@@ -36,11 +39,11 @@ from unseen_export.parity import pixel_disagreement, token_disagreement, within_
 from unseen_export.pixels import PixelsToIds
 from unseen_export.tracing import trace
 from unseen_export.variants import variant_of
-from unseen_export.weights import load_weights, references, save_weights
+from unseen_export.weights import load_weights, references, save_tensors, save_weights
 
 # `float` is held against PyTorch with the same 8-bit weights, so only the graph can differ.
 # `int8` is held against the weights as trained.
-_MOST_FROM_PYTORCH: dict[Variant, float] = {"float": 0.002, "int8": 0.12}
+MOST_FROM_PYTORCH: dict[Variant, float] = {"float": 0.002, "int8": 0.12}
 
 
 @contextmanager
@@ -97,6 +100,24 @@ def write_describer(
     return part.model_copy(update={"parity": parity})
 
 
+def write_unrounded(folder: Path, graphs: Mapping[Graph, onnx.ModelProto]) -> dict[Graph, Runner]:
+    """The float graphs, over one file of just the weights that they use, in float32."""
+    weights = folder / weights_file(next(iter(graphs)))
+    used = {t.name: t for model in graphs.values() for t in model.graph.initializer}
+    save_tensors({name: torch.tensor(to_array(t)) for name, t in used.items()}, weights)
+    stored, runners = references(weights), dict[Graph, Runner]()
+    for graph, traced in graphs.items():
+        model = copy.deepcopy(traced)
+        for tensor in model.graph.initializer:
+            tensor.CopyFrom(stored[tensor.name])
+        model.graph.ClearField("input")
+        model.graph.input.extend(given for given in traced.graph.input if given.name not in stored)
+        path = folder / graph_file(graph, "float")
+        path.write_bytes(model.SerializeToString())
+        runners[graph] = OnnxRuntimeRunner(path)
+    return runners
+
+
 def copy_part(base: Bundle, folder: Path, segmenter: bool) -> None:
     """The segmenter's files, or all the others."""
     for name in base.manifest.sha256:
@@ -104,10 +125,12 @@ def copy_part(base: Bundle, folder: Path, segmenter: bool) -> None:
             shutil.copyfile(base.file(name), folder / name)
 
 
-def write_manifest(folder: Path, segmenter: SegmenterPart, describer: DescriberPart) -> None:
+def write_manifest(
+    folder: Path, segmenter: SegmenterPart, describer: DescriberPart | PaperPart
+) -> None:
     files = sorted(path for path in folder.iterdir() if path.name != MANIFEST)
     manifest = Manifest(
-        format_version=FORMAT_VERSION,
+        format_version=FORMAT_VERSION if isinstance(describer, PaperPart) else 1,
         segmenter=segmenter,
         describer=describer,
         sha256={path.name: file_sha256(path) for path in files},
@@ -130,7 +153,7 @@ def _write_graphs(
     rounded_network.load_state_dict(load_weights(weights))
     stored = references(weights)
     parity: dict[str, float] = {}
-    for variant, limit in _MOST_FROM_PYTORCH.items():
+    for variant, limit in MOST_FROM_PYTORCH.items():
         runners: list[Runner] = []
         for graph, traced in graphs.items():
             path = folder / graph_file(graph, variant)

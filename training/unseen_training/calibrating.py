@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from unseen.inference.agreement import disagreement
-from unseen.inference.bundle import Bundle, Model
+from unseen.inference.bundle import Bundle, Model, PaperPart
 from unseen.inference.onnx_runtime import on_cpu
 from unseen.inference.runner import Backend
 from unseen.qbot.bot import QBot
-from unseen.qbot.messages import MAX_QUESTIONS
+from unseen.qbot.messages import MAX_QUESTIONS, Question, Turn
+from unseen.qbot.paper.networks import Networks
+from unseen.qbot.paper.trial import trial_outputs
 from unseen.sensor.segmenter import Segmenter
 from unseen_export.gpu_graphs import write_gpu_graphs
 from unseen_training.data.avsd import load_dialogs
@@ -32,7 +34,8 @@ def calibrate(folder: Path, model: Model, data: Path | None) -> None:
             bundle, model, lambda b, watched: disagreement(b, model, watched, on_cpu), "samples"
         )
     else:
-        exercise = _see if model == "segmenter" else _describe
+        describe = _converse if isinstance(bundle.manifest.describer, PaperPart) else _describe
+        exercise = _see if model == "segmenter" else describe
         write_gpu_graphs(bundle, model, lambda b, w: exercise(b, w, data), "training data")
 
 
@@ -55,6 +58,17 @@ def _describe(bundle: Bundle, backend: Backend, data: Path) -> None:
         rounds = recording.dialog[:MAX_QUESTIONS]
         qbot.describe([(r.question if index % 2 else "", r.answer) for r in rounds])
         qbot.describe(residents.dialog(rng)[0][:MAX_QUESTIONS])
+
+
+def _converse(bundle: Bundle, backend: Backend, data: Path) -> None:
+    """The paper's Q-BOT, after each number of rounds. The dialogs come with no maps."""
+    trial_outputs(Networks.load(bundle, backend))
+    mind = QBot(bundle, backend).mind(None, None)
+    recordings = _spread(load_dialogs(data, "train"), MAX_QUESTIONS + 1)
+    for count, recording in enumerate(with_progress(recordings, "Calibrating Q-BOT")):
+        turns = [Turn(Question(r.question), r.answer) for r in recording.dialog[:count]]
+        mind.ask(turns, may_stop=False)
+        mind.describe(turns, None)
 
 
 def _spread(items: Sequence[Item], count: int) -> Sequence[Item]:

@@ -12,7 +12,13 @@ from unseen_export.writing import (
 )
 from unseen_training.calibrating import calibrate
 from unseen_training.loop import BEST
-from unseen_training.models import describer_from_run, segmenter_from_hub, segmenter_from_run
+from unseen_training.models import (
+    describer_from_run,
+    paper_training,
+    segmenter_from_hub,
+    segmenter_from_run,
+)
+from unseen_training.paper.deploying import write_paper_qbot
 
 
 def export_bundle(
@@ -38,6 +44,8 @@ def export_bundle(
         if qbot is None:
             copy_part(kept := Bundle(base), folder, segmenter=False)
             writes = kept.manifest.describer
+        elif training := paper_training(qbot):
+            writes = write_paper_qbot(folder, qbot, training, sees.labels, Bundle(base), data)
         else:
             writes = write_describer(folder, *describer_from_run(qbot))
         write_manifest(folder, sees, writes)

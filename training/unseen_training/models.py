@@ -93,6 +93,12 @@ def describer_from_run(run: Path) -> tuple[DescriberNetwork, DescriberPart, dict
     return _describer(part, best["weights"]), part, best["files"]
 
 
+def paper_training(run: Path) -> dict[str, Any] | None:
+    """How a run of the paper's networks was trained; None for any other folder."""
+    best = _read_best(run)
+    return best["training"] if "paper" in best else None
+
+
 def load_segmenter(bundle: BundlePath = None) -> PixelsToIds:
     """A bundle's segmenter as a PyTorch module."""
     source = Bundle(bundle)
@@ -102,6 +108,8 @@ def load_segmenter(bundle: BundlePath = None) -> PixelsToIds:
 def load_describer(bundle: BundlePath = None) -> DescriberNetwork:
     """A bundle's describer as a PyTorch module."""
     source = Bundle(bundle)
+    if not isinstance(source.manifest.describer, DescriberPart):
+        raise UnseenError(f"{source.folder} holds the paper's Q-BOT; load its run with load_agents")
     return _describer(source.manifest.describer, load_weights(source.file(WEIGHTS["encoder"])))
 
 
@@ -126,8 +134,11 @@ def _describer(part: DescriberPart, weights: dict[str, Tensor]) -> DescriberNetw
 
 
 def _best(run: Path, telling_key: str, command: str) -> dict[str, Any]:
-    path = run / BEST
-    best = torch.load(path, map_location="cpu", weights_only=True) if path.exists() else {}
-    if telling_key not in best:
+    if telling_key not in (best := _read_best(run)):
         raise UnseenError(f"{run} is not a folder that `unseen train {command}` wrote")
-    return dict(best)
+    return best
+
+
+def _read_best(run: Path) -> dict[str, Any]:
+    path = run / BEST
+    return torch.load(path, map_location="cpu", weights_only=True) if path.exists() else {}

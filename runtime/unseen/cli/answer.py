@@ -2,10 +2,11 @@
 
 import socket
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from functools import partial
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from unseen.client import Client
     from unseen.v1.home_pb2 import Event
 
+    Player = Callable[[Event], str]
+    """Gives the answer to an event's open question."""
+
 
 def answer(
     link: Annotated[
@@ -35,12 +39,28 @@ def answer(
         Path | None, typer.Option(help="The authority of the owner's private certificate.")
     ] = None,
     wait: Annotated[bool, typer.Option(help="Wait for more when no question is open.")] = True,
+    auto: Annotated[
+        Path | None,
+        typer.Option(metavar="RUN", help="Let this paper run's A-BOT answer (the train extra)."),
+    ] = None,
+    clip: Annotated[Path | None, typer.Option(help="The video that A-BOT has seen.")] = None,
+    microphone: Annotated[
+        bool, typer.Option("--microphone", help="A-BOT hears each event, in place of a clip.")
+    ] = False,
+    description: Annotated[str, typer.Option(help="What A-BOT is told of the video.")] = "",
+    data: Annotated[
+        Path | None, typer.Option(help="The training data, for a discriminative A-BOT's answers.")
+    ] = None,
 ) -> None:
     """Answer Q-BOT's questions in the terminal, over gRPC."""
     authority = ca.read_text(encoding="ascii", errors="ignore") if ca else None
-    with _connected(link, config, authority) as client:
+    if not auto and (clip or microphone or description or data):
+        raise UnseenError("--clip, --microphone, --description and --data are A-BOT's; give --auto")
+    # A-BOT loads first, so that a mistake does not use up the link.
+    a_bot = _a_bot(auto, clip, microphone, description, data) if auto else nullcontext()
+    with a_bot as player, _connected(link, config, authority) as client:
         client.status()
-        if sys.stdin.isatty():
+        if sys.stdin.isatty() and not player:
             resident.say('Waiting for questions. Enter skips, "stop" ends a dialog, Ctrl-D leaves.')
         introduced = None
         for event in client.questions(wait):
@@ -49,8 +69,21 @@ def answer(
                 when = datetime.fromtimestamp(event.started.seconds)
                 resident.say(f"{event.camera}, {when:%a %H:%M}")
             shown = resident.shown(wire.to_question(event.question))
-            if not resident.prompt(shown, partial(_send, client, event)):
+            if player:
+                text = player(event)
+                resident.say(f"{printable(shown)}\n> {printable(text)}")
+                _send(client, event, text)
+            elif not resident.prompt(shown, partial(_send, client, event)):
                 return
+
+
+def _a_bot(*arguments: object) -> AbstractContextManager["Player"]:
+    """It is PyTorch's, which the runtime never imports itself."""
+    try:
+        play = entry_points(group="unseen.residents")["auto"].load()
+    except (KeyError, ModuleNotFoundError):
+        raise UnseenError("--auto needs PyTorch; install unseen with its train extra") from None
+    return play(*arguments)
 
 
 def _send(client: "Client", event: "Event", text: str) -> None:

@@ -11,7 +11,7 @@ from unseen.hub.child import ChildDied
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.backends import GpuError, InferenceSettings, Plan, probe
-from unseen.inference.bundle import MODELS, Bundle
+from unseen.inference.bundle import MODELS, Bundle, PaperPart
 from unseen.inference.engine_client import engines_from_child
 from unseen.qbot.dialog import Dialog
 from unseen.qbot.sandbox import SECCOMP
@@ -80,7 +80,8 @@ def check_processes(bundle: Bundle, plan: Plan) -> Iterator[Check]:
         except (UnseenError, ChildDied) as error:
             yield Check.failed("self-test", error, _REINSTALL)
             return
-    if "slipped" not in sentence:
+    # The paper's Q-BOT writes freely, and need not keep a word of the answer.
+    if "slipped" not in sentence and not isinstance(bundle.manifest.describer, PaperPart):
         yield Check("self-test", "fail", f'"I slipped" became "{sentence}"', "use another bundle")
     elif fallen := [f"{c.name}: {c.plan.reason}" for c in (sensor, worker) if c.plan.reason]:
         fix = "it works, but not on the GPU; report this line, or set backend to cpu"

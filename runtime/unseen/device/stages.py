@@ -52,6 +52,7 @@ def stages(bundle: Bundle, plan: Plan) -> dict[str, Callable[[], object]]:
         "segment": lambda: segmenter.run(inputs[0]),
         "simplify": lambda: simplify(0),
         "scene": lambda: read_scene(*maps),
+        **({"maps": lambda: qbot.mind_of(None, maps)} if qbot.reads_maps else {}),
         "question": lambda: mind.ask(turns()[:1], may_stop=False),
         "describe": lambda: mind.describe(turns(), None),
     }

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from unseen.inference.bundle import Bundle, DescriberPart, Model, SegmenterPart, Variant
+from unseen.inference.bundle import Bundle, DescriberPart, Model, PaperPart, SegmenterPart, Variant
 from unseen.inference.runner import Backend, Runner
 from unseen.qbot.model import CachedDecoding
+from unseen.qbot.paper.networks import Networks
+from unseen.qbot.paper.trial import trial_outputs, worst_share
 from unseen.qbot.passages import TOKEN_LIMITS
 from unseen.qbot.vocabulary import END, START, Vocabulary
 from unseen.sample import SAMPLE_CLIP
@@ -82,11 +84,14 @@ def disagreement(bundle: Bundle, model: Model, backend: Backend, reference: Back
         frames = sample_frames(bundle.manifest.segmenter)
         found, expected = (segmented(load(bundle, "segmenter"), frames) for load in both)
         return float(np.mean(found != expected))
+    part = bundle.manifest.describer
+    if isinstance(part, PaperPart):
+        return worst_share(*(trial_outputs(Networks.load(bundle, load)) for load in both))
     graphs = [(load(bundle, "encoder"), load(bundle, "decoder")) for load in both]
     shares = []
     for text in sample_texts(Vocabulary(bundle.file("tokenizer.json").read_text("utf-8"))):
         (tokens, worth), (right_tokens, right_worth) = (
-            decoded(*pair, bundle.manifest.describer, text) for pair in graphs
+            decoded(*pair, part, text) for pair in graphs
         )
         shares += [moved_probability(tokens, right_tokens), np.abs(worth - right_worth).mean()]
     return float(np.max(shares))  # unlike max(), it keeps a NaN

@@ -12,9 +12,10 @@ from unseen.errors import UnseenError, first_problem
 
 DEFAULT_BUNDLE = Path(__file__).parents[1] / "models"
 MANIFEST = "manifest.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest. Only a bundle of the paper's Q-BOT needs it; the others are written as format 1."""
 
-Graph = Literal["segmenter", "encoder", "decoder"]
+Graph = Literal["segmenter", "encoder", "decoder", "viewer", "reader", "thinker", "asker", "writer"]
 Variant = Literal["int8", "float", "fp16", "qdq"]
 Model = Literal["segmenter", "describer"]
 MODELS: dict[Model, tuple[Graph, ...]] = {
@@ -51,13 +52,19 @@ class DescriberPart(Part):
     head_channels: PositiveInt
 
 
+class PaperPart(Part):
+    """The paper's Q-BOT, in the describer's place."""
+
+    graphs: tuple[Graph, ...]
+
+
 class _Versioned(BaseModel):
     format_version: int
 
 
 class Manifest(_Versioned):
     segmenter: SegmenterPart
-    describer: DescriberPart
+    describer: DescriberPart | PaperPart
     sha256: dict[Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")], str]
     seal: str = ""
     """The SHA-256 of the rest, as a wrong label or shape would give wrong results silently."""
@@ -70,6 +77,16 @@ def seal_of(manifest_json: str | bytes) -> str:
 
 def graph_file(graph: Graph, variant: Variant) -> str:
     return f"{graph}.{variant}.onnx"
+
+
+def weights_file(graph: Graph) -> str:
+    return WEIGHTS.get(graph, WEIGHTS["encoder"])
+
+
+def stored_variant(graph: Graph, variant: Variant) -> Variant:
+    """The paper's graphs have no 8-bit form, so that they write the sentences that PyTorch does."""
+    nearest: dict[Variant, Variant] = {"int8": "float", "qdq": "fp16"}
+    return variant if graph in WEIGHTS else nearest.get(variant, variant)
 
 
 def file_sha256(path: Path) -> str:
@@ -91,10 +108,10 @@ class Bundle:
                 "name a folder that `unseen export` wrote"
             )
         version = self._parse(_Versioned, path).format_version
-        if version != FORMAT_VERSION:
+        if not 1 <= version <= FORMAT_VERSION:
             raise UnseenError(
                 f"the bundle {self.folder} has format {version}, but this version of unseen reads "
-                f"format {FORMAT_VERSION}; upgrade unseen"
+                f"formats 1 to {FORMAT_VERSION}; upgrade unseen"
             )
         self.manifest = self._parse(Manifest, path)
         if self.manifest.seal != seal_of(path.read_bytes()):
@@ -111,9 +128,13 @@ class Bundle:
             self._verified.add(name)
         return path
 
+    def graphs(self, model: Model) -> tuple[Graph, ...]:
+        part = getattr(self.manifest, model)
+        return part.graphs if isinstance(part, PaperPart) else MODELS[model]
+
     def graph(self, graph: Graph, variant: Variant) -> Path:
-        self.file(WEIGHTS[graph])
-        return self.file(graph_file(graph, variant))
+        self.file(weights_file(graph))
+        return self.file(graph_file(graph, stored_variant(graph, variant)))
 
     def read(self, kind: type[Parsed], name: str) -> Parsed:
         return self._parse(kind, self.file(name))

@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 from functools import partial
 
 from unseen.inference.agreement import MOST_DISAGREEMENT, disagreement
-from unseen.inference.bundle import MODELS, WEIGHTS, Bundle, Graph, Model, graph_file
+from unseen.inference.bundle import Bundle, Graph, Model, graph_file, stored_variant, weights_file
 from unseen.inference.cuda import the_gpu
 from unseen.inference.engine_cache import EngineCache
 from unseen.inference.engine_client import Progress
@@ -36,9 +36,10 @@ class EngineSupply:
             return {graph: e for model in models for graph, e in self._of_model(model).items()}
 
     def _of_model(self, model: Model) -> dict[Graph, Engine]:
-        """The encoder and the decoder can only be checked together."""
-        cached = {graph: engine for graph in MODELS[model] if (engine := self._usable(graph))}
-        fresh = {graph: self._build(graph) for graph in MODELS[model] if graph not in cached}
+        """A model's graphs can only be checked together."""
+        graphs = self._bundle.graphs(model)
+        cached = {graph: engine for graph in graphs if (engine := self._usable(graph))}
+        fresh = {graph: self._build(graph) for graph in graphs if graph not in cached}
         if not fresh:
             return cached
         kept = {graph: engine.path.read_bytes() for graph, engine in cached.items()}
@@ -80,8 +81,8 @@ class EngineSupply:
         return found
 
     def _name(self, graph: Graph) -> str:
-        hashes = self._bundle.manifest.sha256
-        sources = [hashes.get(graph_file(graph, self._variant)), hashes.get(WEIGHTS[graph])]
+        files = graph_file(graph, stored_variant(graph, self._variant)), weights_file(graph)
+        sources = list(map(self._bundle.manifest.sha256.get, files))
         recipe = json.dumps([sources, self._settings.workspace_mb, AXES, self._build_only])
         digest = hashlib.sha256(recipe.encode()).hexdigest()[:16]
         return f"{graph}-{self._settings.precision}-{digest}"

@@ -6,7 +6,7 @@ from functools import partial
 
 from unseen.errors import UnseenError
 from unseen.inference.backends import chosen_backend
-from unseen.inference.bundle import Bundle, BundlePath
+from unseen.inference.bundle import Bundle, BundlePath, PaperPart
 from unseen.inference.onnx_runtime import on_cpu
 from unseen.inference.plan import Choice, InferenceSettings
 from unseen.inference.runner import Backend
@@ -36,12 +36,20 @@ class QBot:
     """Keeps no dialog state, so one serves any number of dialogs and threads."""
 
     def __init__(self, bundle: Bundle, backend: Backend = on_cpu) -> None:
+        self.listener = Listener(Lexicon(bundle.read(WordLists, "lexicon.json")))
+        self.reads_maps = "viewer" in bundle.graphs("describer")
+        """The maps themselves, and not only the scene."""
+        part, self._paper = bundle.manifest.describer, None
+        if isinstance(part, PaperPart):
+            from unseen.qbot.paper.mind import PaperQBot
+
+            self._paper = PaperQBot(bundle, backend, self.listener)
+            return
         self.bank = bundle.read(Bank, "questions.json")
         self.policy = Policy(bundle.read(PolicyWeights, "policy.json"))
-        self.listener = Listener(Lexicon(bundle.read(WordLists, "lexicon.json")))
         vocabulary = Vocabulary(bundle.file("tokenizer.json").read_text(encoding="utf-8"))
         graphs = backend(bundle, "encoder"), backend(bundle, "decoder")
-        read = partial(CachedDecoding, *graphs, bundle.manifest.describer)
+        read = partial(CachedDecoding, *graphs, part)
         self.describer = Describer(read, vocabulary, self.listener)
 
     @classmethod
@@ -78,10 +86,10 @@ class QBot:
         for given in maps:
             if not isinstance(given, LabelMap):
                 raise UnseenError(f"Q-BOT takes a LabelMap, not {type(given).__name__}")
-        return self.mind_of(read_scene(maps[0], maps[-1]) if maps else None)
+        return self.mind_of(read_scene(maps[0], maps[-1]) if maps else None, maps)
 
-    def mind_of(self, scene: Scene | None) -> Mind:
-        return _Event(self, scene)
+    def mind_of(self, scene: Scene | None, maps: Sequence[LabelMap] = ()) -> Mind:
+        return self._paper.mind(scene, maps) if self._paper else _Event(self, scene)
 
 
 @dataclass(frozen=True)

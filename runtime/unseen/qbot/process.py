@@ -23,7 +23,7 @@ class Worker:
     def __init__(self, bundle: Bundle, plan: Plan) -> None:
         self._qbot, self._labels = QBot(bundle, backend_for(plan)), bundle.manifest.segmenter.labels
         # The same maps come back with each question of a dialog.
-        self._mind = lru_cache(8)(self._read_maps)
+        self._mind = lru_cache(64)(self._read_maps)
 
     def answer(self, request: pb.Request) -> pb.Reply:
         if request.probe:
@@ -50,7 +50,9 @@ class Worker:
     def _read_maps(self, maps: bytes, labels: tuple[str, ...]) -> Mind:
         if not maps:
             return self._qbot.mind(None, None)
-        return self._qbot.mind_of(wire.scene_in(scene_pb2.Maps.FromString(maps), labels))
+        message = scene_pb2.Maps.FromString(maps)
+        ends = wire.to_maps(message, labels) if self._qbot.reads_maps else ()
+        return self._qbot.mind_of(wire.scene_in(message, labels), ends)
 
 
 def main(bundle: str, plan_json: str = "{}") -> None:

@@ -48,8 +48,8 @@ def test_describe_refuses_damage(copy, refusal_of, tmp_path):
     assert "is not a bundle" in reason(tmp_path)
     (copy / "decoder.int8.onnx").unlink()
     assert "decoder.int8.onnx is missing" in reason()
-    (copy / MANIFEST).write_text('{"format_version": 2}')
-    assert "has format 2" in reason()
+    (copy / MANIFEST).write_text('{"format_version": 3}')
+    assert "has format 3" in reason()
     (copy / MANIFEST).write_text('{"format_ver')
     assert "damaged: manifest.json" in reason()
 
