@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import quote, unquote_to_bytes
 
 import numpy as np
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from unseen.errors import UnseenError
@@ -111,10 +112,10 @@ def _fields(message: Message) -> dict[str, Any]:
     """By name, with None for an optional field that is not set."""
     return {
         name: None if is_optional and not message.HasField(name) else getattr(message, name)
-        for name, is_optional in _layout(type(message))
+        for name, is_optional in _layout(message.DESCRIPTOR)
     }
 
 
 @cache
-def _layout(kind: type[Message]) -> list[tuple[str, bool]]:
-    return [(field.name, field.has_presence) for field in kind.DESCRIPTOR.fields]
+def _layout(kind: Descriptor) -> list[tuple[str, bool]]:
+    return [(field.name, field.has_presence) for field in kind.fields]

@@ -21,7 +21,6 @@ LARGEST_MESSAGE = 65_536  # bytes
 _MOST_WAITING = 1000
 _MOST_UNCONFIRMED = 100
 _KEEPALIVE_SECONDS, _SLOWEST_RETRY = 30, 10
-_NO_DELAY = socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
 
 
 @dataclass(frozen=True)
@@ -73,8 +72,7 @@ class Broker:
         client.suppress_exceptions = True  # a fault in a callback must not end the thread
         client.on_connect, client.on_message = self._on_connect, self._on_message
         client.on_publish = self._on_publish
-        # Or the second of two messages waits 40 ms for the first one's acknowledgement.
-        client.on_socket_open = lambda _, __, made: made.setsockopt(*_NO_DELAY)
+        client.on_socket_open = _send_at_once
         client.on_connect_fail = lambda *_: self._tell(_cause(client.failure))
         client.on_disconnect = lambda *_: self._tell(self._refused or "the connection was lost")
 
@@ -139,6 +137,11 @@ class Broker:
             )
             self.problem = problem
             self._changed()
+
+
+def _send_at_once(_: object, __: object, connection: Any) -> None:
+    """Or the second of two messages waits for TCP to acknowledge the first."""
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def _cause(error: OSError | None) -> str:
