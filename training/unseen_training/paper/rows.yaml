@@ -5,20 +5,20 @@ runs:
   generative: {setting: generative}
   discriminative: {setting: discriminative}
 
-# One equal budget of 114 steps, from the baseline's words, history encoder and generator.
+# One equal budget of 76 steps, from the baseline's words, history encoder and generator.
 short_runs:
-  short-g: &g {setting: generative, steps: 114, averaged_steps: 19, validate_every: 114}
+  short-g: &g {setting: generative, steps: 76, averaged_steps: 19, validate_every: 76}
   short-g-im: {<<: *g, attention: im}
   short-g-no-attention: {<<: *g, attention: none}
   short-g-no-caption: {<<: *g, caption: no}
   short-g-no-history: {<<: *g, a_bot_history: no}
-  short-d: &d {setting: discriminative, steps: 95, averaged_steps: 19, validate_every: 19, last_epochs: 1, patience: 5}
+  short-d: &d {setting: discriminative, steps: 57, averaged_steps: 19, validate_every: 19, last_epochs: 1, patience: 3}
   short-d-im: {<<: *d, attention: im}
   short-d-no-attention: {<<: *d, attention: none}
   short-d-no-reasoning: {<<: *d, internal_loss: 0}
   short-d-no-caption: {<<: *d, caption: no}
   short-d-no-history: {<<: *d, a_bot_history: no}
-  short-b: &b {setting: baseline, steps: 114, averaged_steps: 19, validate_every: 114}
+  short-b: &b {setting: baseline, steps: 76, averaged_steps: 19, validate_every: 76}
   short-b-im: {<<: *b, attention: im}
 
 # run:     the run that is tested; without one, the default Q-BOT is
