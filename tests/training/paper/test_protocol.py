@@ -11,7 +11,7 @@ from unseen_training.data.avsd import Recording, Round
 from unseen_training.paper.agents import load_agents
 from unseen_training.paper.config import PaperConfig
 from unseen_training.paper.protocol import run_cases, score
-from unseen_training.paper.rows import Table, read_results
+from unseen_training.paper.rows import Table, read_results, record
 from unseen_training.paper.task import PaperTask, train
 
 
@@ -31,9 +31,7 @@ def strangers(made_up, tmp_path):
         Recording(
             image_id=word,
             summary=summary,
-            dialog=[
-                Round(question=f"{word} " * n, answer=f"{word} a " * n) for n in range(1, 11)
-            ],
+            dialog=[Round(question=f"{word} " * n, answer=f"{word} a " * n) for n in range(1, 11)],
         ).model_dump()
         for word, summary in (("thing", "red and low"), ("sound", ""))
     ]
@@ -127,3 +125,30 @@ def test_every_row_is_valid_and_the_page_shows_what_was_recorded(root):
     recorded = read_results(root / "docs" / "paper-results.json")
     assert recorded.keys() == table.rows.keys()
     assert "\n".join(table.markdown(recorded)) in (root / "docs" / "paper-results.md").read_text()
+
+
+def test_a_row_trains_its_runs_once_and_stands_beside_the_default_q_bots(
+    made_up, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PATH", "")
+    small = small_config(beam_width=1).model_dump()
+    last_round = {"given_rounds": [9]}
+    table = Table(
+        runs={"baseline": small | {"setting": "baseline"}},
+        short_runs={"short": small},
+        rows={
+            "ours": {"run": "short", "test": last_round, "paper": 20, "default": "default"},
+            "default": {"test": last_round},
+        },
+    )
+    for name in table.rows:
+        record(tmp_path / "results.json", name, table.measure(name, made_up, tmp_path))
+    results = read_results(tmp_path / "results.json")
+    assert results["ours"]["cases"] == results["default"]["cases"] == 27
+    ours, default = (f"{results[name]['cider']:.1f}" for name in table.rows)
+    assert f"| `ours` | 20.0 | {ours} | {default} |" in list(table.markdown(results))[2]
+    trained = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*/best.pt")}
+    table.measure("ours", made_up, tmp_path)
+    assert [path.stat().st_mtime_ns for path in trained] == [*trained.values()] and len(
+        trained
+    ) == 2
