@@ -57,16 +57,18 @@ class Feed:
                 woken.clear()
                 check()
                 batch = self._batch_after(revision)
-                revision, updates = batch.reaches, batch.updates
+                for update in batch.updates:
+                    yield update
+                revision, has_spoken = batch.reaches, bool(batch.updates)
                 if revision < batch.newest:
                     loop.call_soon(woken.set)  # a long way behind, so let others in between
-                elif (now := status()) != told or (updates and updates[0].reset):
-                    updates = [*updates, api.Update(cursor=self._cursor(revision), status=now)]
-                    told = now
-                elif not updates and time.monotonic() >= heartbeat:
-                    updates = [api.Update(cursor=self._cursor(revision))]
-                for update in updates:
-                    yield update
+                elif (now := status()) != told or (has_spoken and batch.updates[0].reset):
+                    yield api.Update(cursor=self._cursor(revision), status=now)
+                    told, has_spoken = now, True
+                elif not has_spoken and time.monotonic() >= heartbeat:
+                    yield api.Update(cursor=self._cursor(revision))
+                    has_spoken = True
+                if has_spoken:
                     heartbeat = time.monotonic() + HEARTBEAT_SECONDS
                 timer = loop.call_later(heartbeat - time.monotonic(), woken.set)
                 await woken.wait()
