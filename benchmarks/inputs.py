@@ -54,7 +54,7 @@ ANSWERS = {
 
 
 @cache
-def frames(height: int = 360):
+def frames(height: int = 360) -> list:
     """The sample clip's ends: someone standing in a bedroom, then lying on its floor."""
     ends = first_frame(SAMPLE_CLIP), last_frame(SAMPLE_CLIP)[0]
     return [cv2.resize(end.image, (height * 16 // 9, height)) for end in ends]

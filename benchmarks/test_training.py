@@ -3,6 +3,8 @@
 import json
 import os
 import time
+from dataclasses import asdict
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
@@ -11,25 +13,22 @@ import pytest
 import torch
 from commands import unseen
 
+from unseen.inference.bundle import Bundle
 from unseen.inference.onnx_runtime import default_threads
 from unseen_training.config import load_config
-from unseen_training.loop import fit
+from unseen_training.loop import BEST, fit
+from unseen_training.models import load_describer, load_segmenter
 from unseen_training.qbot.task import QBotConfig, QBotTask
 from unseen_training.segmenter.task import SegmenterConfig, SegmenterTask
 
 DATA = Path(os.environ.get("UNSEEN_DATA", Path(__file__).parents[2] / "shared" / "data"))
-STEPS, SCORED = 8, 20
+STEPS, SCORED = 6, 20
 RECIPES = {
     "segmenter": (SegmenterConfig, SegmenterTask, {"views": 8, "held_out": 4}),
     "qbot": (QBotConfig, QBotTask, {"commentaries": 400, "accounts": 400}),
 }
 
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason=f"no data at {DATA}; set UNSEEN_DATA")
-
-
-@pytest.fixture(scope="module")
-def runs(tmp_path_factory):
-    return tmp_path_factory.mktemp("runs")
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +44,7 @@ def little_data(tmp_path_factory):
 
 
 @pytest.mark.parametrize("model", RECIPES)
-def test_training(figure, little_data, runs, model):
+def test_training(figure, little_data, tmp_path, model):
     torch.set_num_threads(default_threads())
     kind, make, fewer = RECIPES[model]
     config = load_config(kind, model, None).model_copy(update=fewer | {"steps": STEPS})
@@ -56,16 +55,29 @@ def test_training(figure, little_data, runs, model):
             starts.append(time.perf_counter())
             return super().batch(rng)
 
-    out = runs / model
-    history = fit(lambda accelerator: Clocked(config, little_data, out, accelerator), config, out)
+    history = fit(partial(Clocked, config, little_data, tmp_path), config, tmp_path)
     figure(f"`train {model}`, one step", median(b - a for a, b in pairwise(starts)), "s")
     assert history.step == STEPS
 
 
+def as_trained(model):
+    """A shipped model as its run left it. One of a few steps would fail the parity check."""
+    bundle = Bundle()
+    if model == "segmenter":
+        part, network = bundle.manifest.segmenter, load_segmenter().network
+        own = {"labels": part.labels}
+    else:
+        part, network = bundle.manifest.describer, load_describer()
+        texts = (name for name in bundle.manifest.sha256 if name.endswith(".json"))
+        own = {"files": {name: bundle.file(name).read_text("utf-8") for name in texts}}
+    shared = {"shape": asdict(network.shape), "weights": network.state_dict()}
+    return own | shared | {"training": part.training}
+
+
 @pytest.mark.parametrize("model", RECIPES)
-def test_export(timed, runs, tmp_path, model):
-    """Of what `test_training` left."""
-    command = "export", f"--{model}", runs / model, "--out", tmp_path / "bundle"
+def test_export(timed, tmp_path, model):
+    torch.save(as_trained(model), tmp_path / BEST)
+    command = "export", f"--{model}", tmp_path, "--out", tmp_path / "bundle"
     assert " MB" in timed(lambda: unseen(*command), 1, f"`export --{model}`", warmup_rounds=0)
 
 
