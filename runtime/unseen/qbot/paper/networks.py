@@ -99,11 +99,8 @@ class Networks:
         read = self._runners["reader"].loop(dict.fromkeys(CARRIED, at_rest), CARRIED)
         for place in range(lengths.max()):
             history[:, place] = read({"words": words[place]})["vectors"]
-        inputs = {
-            "history": history,
-            "lengths": lengths,
-            "known": np.array([len(rounds)], np.int64),
-        }
+        known = np.array([len(rounds)], np.int64)
+        inputs: Tensors = {"history": history, "lengths": lengths, "known": known}
         return self._runners["thinker"].run({**inputs, **sight})
 
     def draft(self, graph: Generator, thought: Tensors) -> Callable[[Ids, Ids], Vectors]:
