@@ -18,6 +18,9 @@ train = typer.Typer(help="Train a model (needs the train extra).", no_args_is_he
 Data = Annotated[Path, typer.Option(help="The folder with avsd/, nyuv2/, people/ and clips/.")]
 Run = Annotated[Path, typer.Option(help="The run's folder. A run that is there is resumed.")]
 Config = Annotated[Path | None, typer.Option(help="A YAML file that replaces keys of the recipe.")]
+Features = Annotated[
+    Path | None, typer.Option(help="What `unseen paper features` wrote, or the official files.")
+]
 
 
 class Subject(str, Enum):
@@ -32,7 +35,7 @@ class Split(str, Enum):
     test = "test"
 
 
-def _need_the_train_extra() -> None:
+def need_the_train_extra() -> None:
     for module in ("torch", "transformers", "accelerate", "onnx", "pycocoevalcap", "lemminflect"):
         if find_spec(module) is None:
             raise UnseenError(f"this command needs {module}; install unseen with its train extra")
@@ -41,7 +44,7 @@ def _need_the_train_extra() -> None:
 @train.command("segmenter")
 def train_segmenter(data: Data, out: Run = Path("runs/segmenter"), config: Config = None) -> None:
     """Train the segmenter on rooms and people."""
-    _need_the_train_extra()
+    need_the_train_extra()
     from unseen_training.config import load_config
     from unseen_training.loop import fit
     from unseen_training.segmenter.task import SegmenterConfig, SegmenterTask
@@ -53,13 +56,35 @@ def train_segmenter(data: Data, out: Run = Path("runs/segmenter"), config: Confi
 @train.command("qbot")
 def train_qbot(data: Data, out: Run = Path("runs/qbot"), config: Config = None) -> None:
     """Fit the question policy and train the describer."""
-    _need_the_train_extra()
+    need_the_train_extra()
     from unseen_training.config import load_config
     from unseen_training.loop import fit
     from unseen_training.qbot.task import QBotConfig, QBotTask
 
     settings = load_config(QBotConfig, "qbot", config)
     fit(lambda accelerator: QBotTask(settings, data, out, accelerator), settings, out)
+
+
+@train.command("paper")
+def train_paper(
+    data: Data,
+    out: Run = Path("runs/paper"),
+    config: Config = None,
+    features: Features = None,
+    start: Annotated[
+        Path | None,
+        typer.Option(
+            help="Start from this run's words, history encoder and description generator."
+        ),
+    ] = None,
+) -> None:
+    """Train the paper's Q-BOT and A-BOT together."""
+    need_the_train_extra()
+    from unseen_training.config import load_config
+    from unseen_training.paper.config import PaperConfig
+    from unseen_training.paper.task import train
+
+    train(load_config(PaperConfig, "paper", config), data, features, out, start)
 
 
 def export(
@@ -81,7 +106,7 @@ def export(
             "there is nothing to export; give --segmenter, --qbot or both, "
             "or --data alone to calibrate again"
         )
-    _need_the_train_extra()
+    need_the_train_extra()
     from unseen_training.exporting import export_bundle
 
     manifest = export_bundle(out, segmenter, qbot, base, data)
@@ -106,7 +131,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score a bundle's segmenter and Q-BOT (needs the train extra)."""
-    _need_the_train_extra()
+    need_the_train_extra()
     from unseen_training.evaluation.report import measure, show
 
     subjects = [subject.value for subject in only or Subject]
