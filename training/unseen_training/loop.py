@@ -30,8 +30,9 @@ Item = TypeVar("Item")
 class Task(Protocol):
     """What differs between models."""
 
-    objective: nn.Module
-    """Called on a batch, it returns the loss."""
+    @property
+    def objective(self) -> nn.Module:
+        """Called on a batch, it returns the loss."""
 
     def parameter_groups(self) -> list[dict[str, Any]]: ...
 
