@@ -20,7 +20,7 @@ from unseen_training.paper.history import HistoryReader, Round
 from unseen_training.paper.metrics import caption_scores, self_bleu
 from unseen_training.paper.play import Conversation, Dialogs, describe
 
-_CASES_AT_ONCE = 250
+_CASES_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
