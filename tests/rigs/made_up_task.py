@@ -1,4 +1,4 @@
-"""A made-up task, not AVSD: each clip has a colour, a pitch and a room, and no text gives them away.
+"""A made-up task, not AVSD: each clip has a colour, a pitch and a room that no caption tells.
 
 The colour is only in the frames, the pitch only in the sound, and the room only in the maps.
 """
