@@ -4,6 +4,7 @@ The colour is only in the frames, the pitch only in the sound, and the room only
 """
 
 import json
+import os
 
 import av
 import numpy as np
@@ -20,7 +21,10 @@ COLOURS = {"red": (0, 0, 230), "green": (0, 200, 0), "blue": (230, 0, 0)}
 PITCHES = {"low": 200, "middle": 900, "high": 4000}
 ROOMS = {"bedroom": "bed", "lounge": "sofa", "study": "desk"}
 FACTS = {"frames": list(COLOURS), "sound": list(PITCHES), "maps": list(ROOMS)}
-SIZES = {"train": 81, "valid": 9, "test": 27}
+IS_REAL = os.environ.get("UNSEEN_REAL_FEATURES") == "1"
+"""Real features come from video files through the hub's networks; the others are drawn."""
+# Among thousands of real channels, the noise of 81 clips can be learnt by heart.
+SIZES = {"train": 162 if IS_REAL else 81, "valid": 9, "test": 27}
 _TIMES = ["first", "soon", "midway", "later", "last"]
 
 
@@ -36,11 +40,10 @@ def facts_of(image_id):
     return {kind: names[number // 3**n % 3] for n, (kind, names) in enumerate(FACTS.items())}
 
 
-def write_task(folder, real=False):
-    """`real` features come from video files through the hub's networks; the others are drawn."""
+def write_task(folder):
     (folder / "avsd").mkdir(parents=True)
     features = FeatureFolder(folder / "features")
-    make = _RealFeatures(features) if real else _drawn_features
+    make = _RealFeatures(features) if IS_REAL else _drawn_features
     rng = np.random.default_rng(0)
     for split, count in SIZES.items():
         names = [f"{split}-{number}" for number in range(count)]
@@ -66,13 +69,13 @@ def _dialog(name, frames, sound, maps):
 
 
 def _drawn_features(facts, rng):
-    """Noise, with the fact's channel raised in half of the places."""
+    """Noise around 128, as in VGGish's files, with the fact's channel raised in half the places."""
     shapes = {"frames": (4, 49), "sound": (rng.integers(5, 11),), "maps": (2, 28)}
     drawn = {}
     for kind, shape in shapes.items():
         values = rng.normal(size=(*shape, 8)).astype(np.float32)
         values[..., rng.integers(2) :: 2, FACTS[kind].index(facts[kind])] += 6
-        drawn[kind] = torch.from_numpy(values)
+        drawn[kind] = torch.from_numpy(128 + 10 * values)
     return drawn | {"all_maps": drawn["maps"].repeat(2, 1, 1)}
 
 

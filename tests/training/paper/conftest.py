@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from made_up_task import write_task
@@ -7,5 +5,4 @@ from made_up_task import write_task
 
 @pytest.fixture(scope="session")
 def made_up(tmp_path_factory):
-    real = os.environ.get("UNSEEN_REAL_FEATURES") == "1"
-    return write_task(tmp_path_factory.mktemp("made_up"), real)
+    return write_task(tmp_path_factory.mktemp("made_up"))

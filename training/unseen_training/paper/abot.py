@@ -17,7 +17,7 @@ from unseen_training.paper.decoders import Generator, Selector, Thought
 from unseen_training.paper.encoder import Encoder
 from unseen_training.paper.history import DynamicUpdate, History, words_of
 from unseen_training.paper.lstm import Lstm
-from unseen_training.paper.qbot import projection
+from unseen_training.paper.projection import Projection
 
 
 class ABot(nn.Module):
@@ -36,9 +36,9 @@ class ABot(nn.Module):
         if self._reads_caption:
             self.caption_encoder = Encoder(embedding, CAPTION_SIZE, config)
         if config.sound:
-            self.hear = projection(sound_channels, AUDIO_VISUAL_SIZE)
+            self.hear = Projection(sound_channels, AUDIO_VISUAL_SIZE)
         if config.frames:
-            self.see = projection(frame_channels, AUDIO_VISUAL_SIZE)
+            self.see = Projection(frame_channels, AUDIO_VISUAL_SIZE)
         state = AUDIO_VISUAL_SIZE if senses else 0
         recurrent = senses and config.audio_visual_lstm
         self.audio_visual_lstm = Lstm(state, state) if recurrent else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from unseen.errors import UnseenError
 from unseen.qbot.paper.words import Words
@@ -15,6 +15,7 @@ from unseen_training.paper.abot import ABot
 from unseen_training.paper.config import HISTORY_SIZE, PaperConfig
 from unseen_training.paper.encoder import Encoder
 from unseen_training.paper.features.store import Sources
+from unseen_training.paper.projection import Projection
 from unseen_training.paper.qbot import QBot
 
 
@@ -42,6 +43,14 @@ class Agents(nn.Module):
     def autocast(self) -> AbstractContextManager[Any]:
         enabled = self.config.bfloat16 and has_bfloat16()
         return torch.autocast(self.device.type, torch.bfloat16, enabled)
+
+    def standardise(self, rows: Mapping[str, Tensor]) -> None:
+        """To some training features [row, channel], keyed as `channels` is."""
+        projections = {"maps": "q_bot.see", "frames": "a_bot.see", "sound": "a_bot.hear"}
+        modules = dict(self.named_modules())
+        for kind, found in rows.items():
+            if isinstance(projection := modules.get(projections[kind]), Projection):
+                projection.standardise(found)
 
     def snapshot(self) -> dict[str, Any]:
         return {

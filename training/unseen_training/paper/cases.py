@@ -74,6 +74,15 @@ class Shelf:
         name = video.recording.image_id
         return self._folder.read(name, self.kinds) if self._folder else Features()
 
+    def rows(self, videos: Sequence[Video]) -> dict[str, Tensor]:
+        """[place or second, channel] of all these videos, for each field of `Features` in use."""
+        features = [vars(self.features(video)) for video in videos]
+        return {
+            kind: torch.cat([each[kind].flatten(0, -2) for each in features])
+            for kind, first in features[0].items()
+            if first is not None
+        }
+
     def batch(self, videos: Sequence[Video], device: torch.device) -> Batch:
         features = [self.features(video) for video in videos]
         witnessed = Witnessed.of([video.caption for video in videos], features, device)

@@ -7,8 +7,8 @@ from unseen_training.paper.attention import Modality, attention
 from unseen_training.paper.config import HISTORY_SIZE, SENTENCE_SIZE, VISUAL_SIZE, PaperConfig
 from unseen_training.paper.decoders import Generator, Selector, Thought
 from unseen_training.paper.history import DynamicUpdate, History
-from unseen_training.paper.linear import Linear
 from unseen_training.paper.lstm import Lstm
+from unseen_training.paper.projection import Projection
 
 
 class QBot(nn.Module):
@@ -19,7 +19,7 @@ class QBot(nn.Module):
         self.update = DynamicUpdate() if config.dynamic_history else None
         state = VISUAL_SIZE if config.map_count else 0
         if state:
-            self.see = projection(map_channels, VISUAL_SIZE)
+            self.see = Projection(map_channels, VISUAL_SIZE)
             self.visual_lstm = Lstm(VISUAL_SIZE, VISUAL_SIZE)
         self.describer = Generator(embedding, HISTORY_SIZE, HISTORY_SIZE, state, config)
         self.decoder: Generator | Selector
@@ -44,8 +44,3 @@ class QBot(nn.Module):
             context = self.update(context, newest)
         sights = [sight + torch.zeros_like(context[..., :1]) for sight in sights]  # one a view
         return Thought(context, self.visual_lstm.last_state(sights) if sights else None)
-
-
-def projection(channels: int, size: int) -> nn.Module:
-    """Normalised first, as extractors differ in scale: VGGish's files hold 0 to 255."""
-    return nn.Sequential(nn.LayerNorm(channels), Linear(channels, size))

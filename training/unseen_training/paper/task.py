@@ -14,6 +14,7 @@ from unseen_training.paper.cases import Shelf, read_videos, vocabulary
 from unseen_training.paper.config import PaperConfig
 from unseen_training.paper.objective import Episode, Objective, play_episode
 
+_SAMPLED_VIDEOS = 100
 _WITH_INTERNAL_LOSS = "reasoning"
 _DESCRIBING = ("embedding.", "history_encoder.", "q_bot.update.", "q_bot.describer.")
 
@@ -31,9 +32,10 @@ class PaperTask:
         self._shelf = Shelf(config, features)
         self._train = read_videos(recordings, words)
         self._valid = read_videos(load_dialogs(data, "valid"), words)
-        sample = vars(self._shelf.features(self._train[0]))
-        channels = {kind: found.shape[-1] for kind, found in sample.items() if found is not None}
+        rows = self._shelf.rows(self._train[:: 1 + len(self._train) // _SAMPLED_VIDEOS])
+        channels = {kind: found.shape[1] for kind, found in rows.items()}
         self.agents = Agents(config, words, channels, self._shelf.sources)
+        self.agents.standardise(rows)
         weight = config.internal_loss if internal_loss is None else internal_loss
         self.objective = Objective(self.agents, weight)
         console.print(f"{sum(p.numel() for p in self.agents.parameters()):,} parameters")
