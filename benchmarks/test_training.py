@@ -18,6 +18,8 @@ from unseen.inference.onnx_runtime import default_threads
 from unseen_training.config import load_config
 from unseen_training.loop import BEST, fit
 from unseen_training.models import load_describer, load_segmenter
+from unseen_training.paper.config import PaperConfig
+from unseen_training.paper.task import PaperTask
 from unseen_training.qbot.task import QBotConfig, QBotTask
 from unseen_training.segmenter.task import SegmenterConfig, SegmenterTask
 
@@ -43,21 +45,40 @@ def little_data(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("model", RECIPES)
-def test_training(figure, little_data, tmp_path, model):
+def seconds_a_step(task, make, config, out):
+    """`make` is given a class like `task`, and the accelerator."""
     torch.set_num_threads(default_threads())
-    kind, make, fewer = RECIPES[model]
-    config = load_config(kind, model, None).model_copy(update=fewer | {"steps": STEPS})
     starts = []
 
-    class Clocked(make):
+    class Clocked(task):
         def batch(self, rng):
             starts.append(time.perf_counter())
             return super().batch(rng)
 
-    history = fit(partial(Clocked, config, little_data, tmp_path), config, tmp_path)
-    figure(f"`train {model}`, one step", median(b - a for a, b in pairwise(starts)), "s")
-    assert history.step == STEPS
+    assert fit(partial(make, Clocked), config, out).step == STEPS
+    return median(b - a for a, b in pairwise(starts))
+
+
+@pytest.mark.parametrize("model", RECIPES)
+def test_training(figure, little_data, tmp_path, model):
+    kind, task, fewer = RECIPES[model]
+    config = load_config(kind, model, None).model_copy(update=fewer | {"steps": STEPS})
+    seconds = seconds_a_step(
+        task, lambda clocked, rank: clocked(config, little_data, tmp_path, rank), config, tmp_path
+    )
+    figure(f"`train {model}`, one step", seconds, "s")
+
+
+@pytest.mark.parametrize("setting", ["generative", "discriminative"])
+def test_the_papers_networks(figure, timed, little_data, tmp_path, setting):
+    config = load_config(PaperConfig, "paper", setting=setting, steps=STEPS)
+    seconds = seconds_a_step(
+        PaperTask, lambda clocked, _: clocked(config, DATA, None), config, tmp_path
+    )
+    figure(f"`train paper`, {setting}, one step", seconds, "s")
+    command = "paper", "test", tmp_path, "--data", little_data, "--split", "valid"
+    name = f"`paper test`, {setting}, 300 cases"
+    assert "cider" in json.loads(timed(lambda: unseen(*command), 1, name, warmup_rounds=0))
 
 
 def as_trained(model):
