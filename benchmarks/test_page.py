@@ -55,7 +55,7 @@ def answer_delays(hub, phone, answers, count):
         asked = phone.questions.count()
         phone.answer_box.fill(next(answers))
         phone.page.wait_for_selector("#send[aria-disabled=false]")
-        has_more = f"all('#conversation .asked p').length > {asked}"
+        has_more = f"all('#conversation .asked:not(.thinking) p').length > {asked}"
         took = timed_in_page(phone, "all('#send')[0].click()", f"{has_more} || !review.hidden")
         if phone.questions.count() > asked:
             delays.append(took / 1000)
@@ -75,7 +75,7 @@ def test_opening_answering_and_searching(browser, tmp_path, figure, stored):
         for _ in range(3):
             began = time.time()
             phone.page.reload(wait_until="commit")
-            timed_in_page(phone, "", "all('#conversation .asked p').length")
+            timed_in_page(phone, "", "all('#conversation .asked:not(.thinking) p').length")
             loads.append(time.time() - began)
         figure(f"page: opening it to the question, {size}", ms(loads), "ms")
         for length, answers in (("one word", cycle(ONE_WORD)), ("1,000 characters", LONGEST)):

@@ -35,7 +35,7 @@ class Phone:
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._note)
         self.answer_box = self.page.get_by_role("textbox", name="Your answer")
-        self.questions = self.page.locator("#conversation .asked p")
+        self.questions = self.page.locator("#conversation .asked:not(.thinking) p")
         self.answers = self.page.locator("#conversation .answered p")
         self.sentence = self.page.locator("#conversation .sentence")
         self.note = self.page.locator("#dialog-note")
