@@ -8,5 +8,6 @@ SENTENCE = pb.Reply(description={"text": "The resident did something."})
 
 if __name__ == "__main__":
     with reporting_pipe() as pipe:
+        pipe.receive(pb.Load)
         pipe.send(pb.Reply(ready=pb.Ready()))
         answer_requests(pipe, lambda request: QUESTION if request.HasField("ask") else SENTENCE)

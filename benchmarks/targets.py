@@ -84,7 +84,7 @@ TARGETS = [
             1.3,
             "one segmentation of the same picture",
         )
-        for source in ("1 RTSP camera", "8 RTSP cameras", "a file")
+        for source in ("1 RTSP camera", "8 RTSP cameras", "a file, 1 client", "a file, 20 clients")
     ),
     within(
         "gRPC answer to next question, against a bare echo",

@@ -59,17 +59,19 @@ def test_first_question_from_streams(tmp_path, figure, cameras, events):
     figure(f"{name}, worst", ms(delays, 100), "ms")
 
 
-def test_first_question_from_a_file(tmp_path, figure):
+@pytest.mark.parametrize("clients", [1, 20])
+def test_first_question_from_a_file(tmp_path, figure, clients):
     """A file ends without warning, so its last picture cannot be segmented ahead."""
     delays = []
     with HubRig(tmp_path, {"room": str(SAMPLE_CLIP)}) as hub:
         hub.own.pause()
-        with watching(hub, [over_grpc] * 20) as watchers:
+        with watching(hub, [over_grpc] * clients) as watchers:
             for number in range(1, 6):
                 hub.own.resume()
                 delays += first_question_delays(hub, watchers, [number])
                 hub.own.pause()
-    figure("event's end to first question, a file", ms(delays), "ms")
+    who = f"{clients} client{'s' * (clients > 1)}"
+    figure(f"event's end to first question, a file, {who}", ms(delays), "ms")
 
 
 @contextmanager
@@ -92,7 +94,7 @@ def hub_without_model_or_flush():
     """The worker is a fake that replies at once. The diary is in memory, where fsync is free."""
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         rig = HubRig(folder, **UNLIMITED)
-        rig.prelude = "from unseen.hub import qbot_client; qbot_client.MODULE = 'instant_worker'"
+        rig.prelude = "from unseen.hub import qbot_client; qbot_client.WORKER = 'instant_worker'"
         rig.environment["PYTHONPATH"] += f"{os.pathsep}{HERE}"
         with rig as hub:
             yield hub

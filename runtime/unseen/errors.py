@@ -1,13 +1,16 @@
 """The error that a user can fix."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class UnseenError(ValueError):
     """Bad input or a bad installation. The message is one line and names the cause."""
 
 
-def first_problem(error: ValidationError) -> str:
+def first_problem(error: "ValidationError") -> str:
     """Pydantic's first complaint, as `key: reason`."""
     problem = error.errors()[0]
     key = ".".join(str(part) for part in problem["loc"])

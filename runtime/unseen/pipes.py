@@ -9,7 +9,10 @@ from typing import IO, NoReturn, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
+from unseen import wire
 from unseen.errors import UnseenError, one_line
+from unseen.inference.bundle import Bundle
+from unseen.inference.plan import Plan
 from unseen.inference.runner import GpuError
 from unseen.v1 import processes_pb2 as pb
 
@@ -55,6 +58,13 @@ def reporting_pipe() -> Iterator[Pipe]:
         pipe.send(_refusal(error))
     except GpuError as error:
         abandon(error)
+
+
+def what_to_load(pipe: Pipe) -> tuple[Bundle, Plan]:
+    """The hub's first message."""
+    if (order := pipe.receive(pb.Load)) is None:
+        sys.exit()
+    return Bundle(wire.to_path(order.bundle)), Plan.model_validate_json(order.plan)
 
 
 def abandon(error: GpuError) -> NoReturn:

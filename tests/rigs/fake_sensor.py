@@ -13,6 +13,7 @@ from unseen.v1.home_pb2 import CameraStatus
 
 def main():
     with reporting_pipe() as pipe:
+        pipe.receive(pb.Load)
         pipe.send(pb.Reply(ready=pb.Ready()))
         if not (request := pipe.receive(pb.Request)):
             return

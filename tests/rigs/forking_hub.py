@@ -26,7 +26,7 @@ def forked(start, command, **options):
     def run():
         os.closerange(3, 1024)
         try:
-            process.main(*command[3:]) if "qbot" in command[2] else fake_sensor.main()
+            process.main() if "qbot" in command[2] else fake_sensor.main()
         finally:
             os._exit(0)
 

@@ -30,7 +30,7 @@ ALWAYS_ASK = {"cooldown": "0s", "daily_cap": 1_000_000, "quiet_hours": "off"}
 ROOMS = ("bedroom", "kitchen", "hall", "lounge", "study", "porch", "garage", "attic")
 _WITH_FAKE_SENSOR = """
 from unseen.hub import sensor_client
-sensor_client.MODULE = "fake_sensor"
+sensor_client.SENSOR = "fake_sensor"
 from unseen.cli.main import main
 main()
 """

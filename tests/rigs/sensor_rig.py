@@ -22,7 +22,7 @@ class Sensor:
         bundle = Bundle()
         self.labels = bundle.manifest.segmenter.labels
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "unseen.sensor.process", bundle.folder],
+            [sys.executable, "-m", "unseen.sensor.process"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -37,6 +37,7 @@ class Sensor:
         ]
         for reader in self._readers:
             reader.start()
+        self._pipe.send(pb.Load(bundle=wire.from_path(bundle.folder), plan="{}"))
         given = SensorSettings.model_validate({"cameras": cameras}).cameras
         settings = SensorSettings(cameras={name: c.with_password() for name, c in given.items()})
         self.send(watch=pb.Watch(settings=settings.model_dump_json(), paused=paused, ended=ended))

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from unseen.audit.findings import Finding
 from unseen.hub.database import FILE
+from unseen.hub.launching import WORKER
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.bundle import Bundle
 from unseen.v1 import processes_pb2 as pb
 
 _DECODERS = re.compile(r"libavcodec|/cv2|libgst|libportaudio")
-_WORKER = "unseen.qbot.process"
 
 
 def tried(bundle: Bundle) -> Iterator[Finding]:
@@ -33,7 +33,7 @@ def running(hub: int, data: Path) -> Iterator[Finding]:
     yield _without_decoder("running hub", process)
     for child in _children(hub):
         with suppress(FileNotFoundError, ProcessLookupError):  # it is being restarted
-            if _WORKER in (child / "cmdline").read_text():
+            if WORKER in (child / "cmdline").read_text():
                 yield from _worker(child)
             else:
                 yield from _sensor(child, data)

@@ -5,13 +5,12 @@ import io
 import os
 import sys
 from importlib import import_module
-from importlib.metadata import entry_points, version
 from typing import Annotated
 
 import typer
 
 from unseen.errors import UnseenError, one_line
-from unseen.hub.child import ChildDied
+from unseen.hub.launching import LEAN_LIBRARIES, ChildDied
 
 _MODULES = {
     "demo": "serve",
@@ -35,6 +34,8 @@ _MODULES = {
 
 def _show_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         print(f"unseen {version('unseen')}")
         raise typer.Exit
 
@@ -52,7 +53,11 @@ def _add_commands(app: typer.Typer, asked: str) -> None:
     for name in [asked] if asked in _MODULES else _MODULES:
         module = import_module(f"unseen.cli.{_MODULES[name]}")
         app.command(name)(getattr(module, name.replace("-", "_")))
-    for entry in () if asked in _MODULES else entry_points(group="unseen.commands"):
+    if asked in _MODULES:
+        return
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group="unseen.commands"):
         command = entry.load()
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=entry.name)
@@ -75,7 +80,10 @@ def main() -> None:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    _add_commands(app, next(iter(sys.argv[1:]), ""))
+    asked = next(iter(sys.argv[1:]), "")
+    if asked in _MODULES:  # training may want the threads
+        os.environ.update(LEAN_LIBRARIES)
+    _add_commands(app, asked)
     gc.freeze()  # modules are never garbage, and searching them would hold up the exit
     try:
         app(prog_name="unseen")

@@ -87,7 +87,7 @@ def _measure(bundle: Bundle, plan: Plan, budget: float, say: Progress) -> Result
         return Result(
             runs_as=str(plan),
             stages=latencies,
-            peak_memory_mb={name: peak_memory_mb(f"unseen.{name}.process") for name in children},
+            peak_memory_mb={name: peak_memory_mb(child.pid) for name, child in children.items()},
             disagreement={graph: engine.disagreement for graph, engine in plan.engines.items()},
             left_the_gpu={
                 name: _without_paths(child.plan.reason)

@@ -8,7 +8,7 @@ from unseen.config.cameras import Camera, SensorSettings
 from unseen.config.sources import Csi, Device
 from unseen.device.checks import Check
 from unseen.errors import UnseenError
-from unseen.hub.child import ChildDied
+from unseen.hub.launching import ChildDied
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.bundle import Bundle
 from unseen.sample import SAMPLE_CLIP

@@ -7,7 +7,7 @@ from typing import NoReturn
 from unseen import wire
 from unseen.device.checks import Check, Status
 from unseen.errors import UnseenError
-from unseen.hub.child import ChildDied
+from unseen.hub.launching import ChildDied
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.backends import GpuError, InferenceSettings, Plan, probe

@@ -1,6 +1,5 @@
 """How long a piece of work takes, and how much memory the child processes hold."""
 
-import os
 import re
 import time
 from collections.abc import Callable
@@ -39,15 +38,12 @@ def timed(work: Callable[[], object], budget: float) -> Latency:
     return Latency.of(seconds)
 
 
-def peak_memory_mb(module: str) -> int | None:
-    """The largest resident size of this process's child that runs `module`. None off Linux.
+def peak_memory_mb(pid: int) -> int | None:
+    """The largest resident size of a process. None off Linux.
 
     Not PSS: the sensor holds pixels, so it lets only root read its memory map.
     """
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            status = (process / "status").read_text(errors="replace")
-            peak = re.search(rf"(?s)\nPPid:\s+{os.getpid()}\n.*VmHWM:\s+(\d+)", status)
-            if peak and module.encode() in (process / "cmdline").read_bytes():
-                return int(peak[1]) // 1024
+    with suppress(OSError):
+        if peak := re.search(rb"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_bytes()):
+            return int(peak[1]) // 1024
     return None

@@ -1,9 +1,8 @@
-"""A child process that starts by fresh exec and holds nothing of the hub's but its pipes."""
+"""The hub's end of a child process."""
 
 import logging
 import os
 import signal
-import subprocess
 import sys
 import threading
 from collections import deque
@@ -11,35 +10,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from unseen import wire
 from unseen.errors import UnseenError
-from unseen.inference.bundle import DEFAULT_BUNDLE
+from unseen.hub.launching import ChildDied, Process, launch
 from unseen.inference.plan import Plan
 from unseen.pipes import Pipe
 from unseen.v1 import processes_pb2 as pb
 
 _log = logging.getLogger(__name__)
-_INHERITED = (
-    "PATH",
-    "PYTHON",
-    "LD_",
-    "LANG",
-    "LC_",
-    "HOME",
-    "TMPDIR",
-    "SYSTEMROOT",
-    "OPENBLAS_",
-    "CUDA_",
-    "GST_",
-    "ALSA_",
-    "PULSE_",
-    "XDG_RUNTIME_DIR",
-    "SSL_CERT_",
-)
 _LAST_WORDS_SECONDS = 1
-
-
-class ChildDied(RuntimeError):
-    """Not the user's mistake: a fault, or the system killed the process."""
 
 
 class Child:
@@ -49,13 +28,23 @@ class Child:
     """
 
     def __init__(
-        self, name: str, module: str, bundle: Path, largest_reply: int, plan: Plan | None
+        self,
+        name: str,
+        module: str,
+        bundle: Path,
+        largest_reply: int,
+        plan: Plan | None,
+        launched: Process | None,
     ) -> None:
         self.name, self.plan = name, plan or Plan()
-        self._command = [sys.executable, "-m", module, str(bundle)]
+        self._module, self._bundle = module, bundle
         self._largest_reply, self._is_killed = largest_reply, False
         self._ready: pb.Ready | None
-        self._start()
+        self._start(launched or launch(module))
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
 
     @property
     def ready(self) -> pb.Ready:
@@ -108,17 +97,8 @@ class Child:
         self.kill()
         self._release()
 
-    def _start(self) -> None:
-        inherited = {key: value for key, value in os.environ.items() if key.startswith(_INHERITED)}
-        self._process = subprocess.Popen(
-            [*self._command, self.plan.model_dump_json()],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=DEFAULT_BUNDLE,  # `-m` imports from the working folder, and this one has no code
-            env=inherited | {"OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is for the hub, which then stops its children
-        )
+    def _start(self, process: Process) -> None:
+        self._process = process
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._pipe = Pipe(self._process.stdout, self._process.stdin, self._largest_reply)
         self._ready = None
@@ -127,6 +107,10 @@ class Child:
             target=self._last_words.extend, args=[self._process.stderr], daemon=True
         )
         self._listener.start()
+        with suppress(BrokenPipeError):  # the missing reply tells more
+            self._pipe.send(
+                pb.Load(bundle=wire.from_path(self._bundle), plan=self.plan.model_dump_json())
+            )
 
     def _reply_or_retry(self, again: Callable[[], pb.Reply]) -> pb.Reply:
         try:
@@ -136,7 +120,7 @@ class Child:
                 raise
             self.leave_the_gpu(error)
         self._release()
-        self._start()
+        self._start(launch(self._module))
         return again()
 
     def _release(self) -> None:

@@ -7,12 +7,12 @@ from pathlib import Path
 from unseen import wire
 from unseen.config.cameras import SensorSettings
 from unseen.hub.child import Child
+from unseen.hub.launching import SENSOR, Process
 from unseen.inference.bundle import Bundle
 from unseen.inference.plan import Plan
 from unseen.scene.label_map import MAX_HEIGHT, MAX_WIDTH, LabelMap
 from unseen.v1 import processes_pb2 as pb
 
-MODULE = "unseen.sensor.process"
 _LARGEST_REPLY = 2 * MAX_WIDTH * MAX_HEIGHT + 1024  # two maps, and no room for a picture
 
 
@@ -25,8 +25,10 @@ class Clip:
 
 
 class SensorClient(Child):
-    def __init__(self, bundle: Bundle, plan: Plan | None = None) -> None:
-        super().__init__("sensor", MODULE, bundle.folder, _LARGEST_REPLY, plan)
+    def __init__(
+        self, bundle: Bundle, plan: Plan | None = None, launched: Process | None = None
+    ) -> None:
+        super().__init__("sensor", SENSOR, bundle.folder, _LARGEST_REPLY, plan, launched)
         self._labels = bundle.manifest.segmenter.labels
 
     def read_clip(self, path: Path) -> Clip:

@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
 from unseen.errors import UnseenError
-from unseen.hub.child import Child, ChildDied
+from unseen.hub.child import Child
+from unseen.hub.launching import ChildDied
 from unseen.inference.plan import Plan
 
 Kind = TypeVar("Kind", bound=Child)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from unseen.errors import UnseenError
-from unseen.hub.child import ChildDied
+from unseen.hub.launching import ChildDied
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.supervision import Supervisor, in_time
 from unseen.refusal import Refusal

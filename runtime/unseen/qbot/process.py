@@ -1,6 +1,5 @@
 """The Q-BOT worker: maps and history in, a question or a sentence out."""
 
-import sys
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +8,7 @@ from unseen import wire
 from unseen.abilities import abilities
 from unseen.inference.backends import Plan, backend_for
 from unseen.inference.bundle import Bundle
-from unseen.pipes import answer_requests, reporting_pipe
+from unseen.pipes import answer_requests, reporting_pipe, what_to_load
 from unseen.qbot import sandbox
 from unseen.qbot.bot import QBot
 from unseen.qbot.dialog import Mind
@@ -55,10 +54,10 @@ class Worker:
         return self._qbot.mind_of(wire.scene_in(message, labels), ends)
 
 
-def main(bundle: str, plan_json: str = "{}") -> None:
+def main() -> None:
     with reporting_pipe() as pipe:
-        plan = Plan.model_validate_json(plan_json)
-        worker = Worker(Bundle(bundle), plan)
+        bundle, plan = what_to_load(pipe)
+        worker = Worker(bundle, plan)
         worker.warm_up()
         isolation = sandbox.lock(sandbox.GPU_CALLS if plan.on_gpu else sandbox.ALLOWED_CALLS)
         if plan.on_gpu:
@@ -68,4 +67,4 @@ def main(bundle: str, plan_json: str = "{}") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

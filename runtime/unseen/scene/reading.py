@@ -52,7 +52,8 @@ def _bodies(person: Mask) -> list[Mask]:
     """One mask for each person, largest first. Furniture may cut a body into parts."""
     regions = find_regions(person)
     bodies: list[Mask] = []
-    for part in sorted((regions == r for r in np.unique(regions[person])), key=lambda m: -m.sum()):
+    found = np.flatnonzero(np.bincount(regions[person]))  # `np.unique` would import `numpy.ma`
+    for part in sorted((regions == r for r in found), key=lambda m: -m.sum()):
         for body in bodies:
             if _is_part_of(part, body):
                 body |= part

@@ -1,12 +1,8 @@
 """The sensor process: the only one that holds pixels."""
 
-import sys
-
 from unseen import wire
 from unseen.inference.backends import backend_for
-from unseen.inference.bundle import Bundle
-from unseen.inference.plan import Plan
-from unseen.pipes import answer_requests, reporting_pipe
+from unseen.pipes import answer_requests, reporting_pipe, what_to_load
 from unseen.sensor.clip import first_frame, last_frame
 from unseen.sensor.lockdown import forbid_writing, lock_down, sensor_abilities
 from unseen.sensor.segmenter import Segmenter
@@ -14,11 +10,11 @@ from unseen.sensor.shared_segmenter import SharedSegmenter
 from unseen.v1 import processes_pb2 as pb
 
 
-def main(folder: str, plan_json: str = "{}") -> None:
+def main() -> None:
     with reporting_pipe() as pipe:
         lock_down()
-        bundle = Bundle(folder)
-        segmenter = Segmenter(bundle, backend_for(Plan.model_validate_json(plan_json)))
+        bundle, plan = what_to_load(pipe)
+        segmenter = Segmenter(bundle, backend_for(plan))
         part = bundle.manifest.segmenter
 
         def answer(request: pb.Request) -> pb.Reply:
@@ -47,4 +43,4 @@ def _read_clip(segmenter: Segmenter, request: pb.Request) -> pb.Reply:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

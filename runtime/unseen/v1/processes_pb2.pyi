@@ -9,6 +9,14 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class Load(_message.Message):
+    __slots__ = ("bundle", "plan")
+    BUNDLE_FIELD_NUMBER: _ClassVar[int]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    bundle: str
+    plan: str
+    def __init__(self, bundle: _Optional[str] = ..., plan: _Optional[str] = ...) -> None: ...
+
 class Request(_message.Message):
     __slots__ = ("read_clip", "ask", "describe", "watch", "pause", "probe", "trigger", "look")
     READ_CLIP_FIELD_NUMBER: _ClassVar[int]

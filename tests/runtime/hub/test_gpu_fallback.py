@@ -4,7 +4,6 @@ import json
 import os
 from contextlib import closing
 
-import psutil
 import pytest
 
 import fake_gpu
@@ -61,10 +60,7 @@ def test_a_worker_whose_driver_cannot_bear_the_lock_moves_to_the_cpu(gpu, caplog
     gpu(fails_when_locked=True)
     with closing(QBotClient(Bundle(), plan)) as worker:
         assert not worker.call(pb.Request(probe=True)).abilities.can
-        (process,) = (
-            p for p in psutil.Process().children() if "unseen.qbot.process" in p.cmdline()
-        )
-        assert json.loads(process.cmdline()[-1])["engines"] == {}
+        assert not worker.plan.on_gpu
     assert "Now on the CPU, because the Q-BOT worker stopped" in caplog.text
     assert "The GPU failed" in worker.plan.reason
 

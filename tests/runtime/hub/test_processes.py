@@ -1,6 +1,7 @@
 import io
 import os
 import struct
+import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +11,7 @@ import psutil
 import pytest
 
 from unseen import Dialog, UnseenError, wire
-from unseen.hub.child import ChildDied
+from unseen.hub.launching import SENSOR, WORKER, ChildDied, launched
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.bundle import Bundle
@@ -116,3 +117,15 @@ def test_a_killed_child_is_reported(worker, room):
 def test_bad_messages(sent, reason):
     with pytest.raises(UnseenError, match=reason):
         Pipe(io.BytesIO(sent), io.BytesIO(), 100).receive(pb.Reply)
+
+
+def test_children_are_launched_before_the_heavy_imports():
+    code = "import sys, unseen.cli.main, unseen.cli.describe; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"numpy", "pydantic", "google.protobuf"}.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize("module", [SENSOR, WORKER])
+def test_a_child_that_is_never_told_what_to_load_ends_quietly_with_its_hub(module):
+    with launched(module) as process:
+        assert (process.communicate(timeout=60), process.returncode) == ((b"", b""), 0)
