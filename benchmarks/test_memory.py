@@ -55,7 +55,7 @@ def test_reading_a_clip(figure, length, height):
     """Only the sensor opens the clip."""
     with closing(SensorClient(Bundle())) as sensor:
         seen = sensor.read_clip(clip(height, LENGTHS[length]))
-        status = Path(f"/proc/{sensor._process.pid}/status").read_text().split()
+        status = Path(f"/proc/{sensor.pid}/status").read_text().split()
     peak = int(status[status.index("VmHWM:") + 1]) * 1024 / 1e6
     figure(f"the sensor's peak RSS, {length} of {height}p", peak, "MB")
     assert seen.end_seconds > LENGTHS[length] - 0.1
