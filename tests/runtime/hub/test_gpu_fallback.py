@@ -11,6 +11,7 @@ from hub_rig import HubRig, eventually
 from unseen.hub.qbot_client import QBotClient
 from unseen.inference.backends import InferenceSettings, prepare
 from unseen.inference.bundle import Bundle
+from unseen.pipes import Pipe
 from unseen.sample import SAMPLE_CLIP
 from unseen.v1 import processes_pb2 as pb
 
@@ -54,13 +55,16 @@ def test_without_a_gpu_auto_says_so_and_tensorrt_refuses(gpu, unseen, refusal_of
     assert "cannot be used" in refusal_of("describe", SAMPLE_CLIP, "--backend", "tensorrt")
 
 
-def test_a_worker_whose_driver_cannot_bear_the_lock_moves_to_the_cpu(gpu, caplog):
+def test_a_worker_whose_driver_cannot_bear_the_lock_moves_to_the_cpu(gpu, caplog, monkeypatch):
+    sent, send = [], Pipe.send
+    monkeypatch.setattr(Pipe, "send", lambda pipe, m: (sent.append(m), send(pipe, m)))
     gpu()
     plan = prepare(InferenceSettings(backend="tensorrt"), Bundle())
     gpu(fails_when_locked=True)
     with closing(QBotClient(Bundle(), plan)) as worker:
         assert not worker.call(pb.Request(probe=True)).abilities.can
-        assert not worker.plan.on_gpu
+        first, last = (json.loads(m.plan)["engines"] for m in sent if isinstance(m, pb.Load))
+        assert first and last == {}
     assert "Now on the CPU, because the Q-BOT worker stopped" in caplog.text
     assert "The GPU failed" in worker.plan.reason
 
