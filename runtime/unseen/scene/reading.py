@@ -39,8 +39,9 @@ def read_moment(label_map: LabelMap, other: LabelMap | None = None) -> Moment:
     bodies = _bodies(label_map.mask("person"))
     if not bodies:
         return Moment()
-    surfaces = {name: label_map.mask(*classes) for name, classes in _SURFACES.items()}
-    postures = [_posture(body, surfaces) for body in bodies]
+    if other and other.ids.shape != label_map.ids.shape:
+        other = None
+    postures = [_posture(body, label_map, other) for body in bodies]
     chosen = postures.index("low") if "low" in postures else 0
     body, posture = bodies[chosen], postures[chosen]
     on = _lying_on(body, label_map, other) if posture == "low" else None
@@ -84,13 +85,13 @@ def _slenderness(body: Mask) -> float:
     return float((rows.std() + 0.5) / (columns.std() + 0.5))
 
 
-def _posture(body: Mask, surfaces: dict[str, Mask]) -> Posture:
+def _posture(body: Mask, label_map: LabelMap, other: LabelMap | None) -> Posture:
     """Shape decides where it is clear; a compact body is low if the floor is all around it."""
     slenderness = _slenderness(body)
     if slenderness >= _TALL:
         return "upright"
     around = grow(body, 3) & ~body
-    shares = {name: _share(surface, around) for name, surface in surfaces.items()}
+    shares = _surface_shares((label_map, around), (other, around))
     if slenderness <= _FLAT:
         # Head and shoulders above a table are flat too, but rest on nothing one lies on.
         return "low" if sum(shares.values()) >= 0.3 else "upright"
@@ -101,16 +102,22 @@ def _lying_on(body: Mask, label_map: LabelMap, other: LabelMap | None) -> str | 
     """Nothing, rather than a guess: a fall must never read as a rest on the bed."""
     # What is behind a body shows above it; what carries it shows below.
     below = grow(body, 3) & ~body & np.logical_or.accumulate(body, axis=0)
-    views = [(label_map, below)]
-    if other and other.ids.shape == body.shape:
-        lower_half = body & (np.indices(body.shape)[0] >= np.nonzero(body)[0].mean())
-        views.append((other, (lower_half | below) & ~other.mask("person")))
+    lower_half = body & (np.indices(body.shape)[0] >= np.nonzero(body)[0].mean())
+    shares = _surface_shares((label_map, below), (other, lower_half | below))
+    return next(
+        (name for name, share in shares.items() if share >= (0.5 if name == "floor" else 0.75)),
+        None,
+    )
+
+
+def _surface_shares(*places: tuple[LabelMap | None, Mask]) -> dict[str, float]:
+    """Pooled over both maps: beside someone lying down, the segmenter takes a rug for a bed."""
+    views = [(view, where & ~view.mask("person")) for view, where in places if view]
     visible = max(1, sum(where.sum() for _, where in views))
-    for name, classes in _SURFACES.items():
-        share = sum((view.mask(*classes) & where).sum() for view, where in views) / visible
-        if share >= (0.5 if name == "floor" else 0.75):
-            return name
-    return None
+    return {
+        name: sum((view.mask(*classes) & where).sum() for view, where in views) / visible
+        for name, classes in _SURFACES.items()
+    }
 
 
 def _nearest_furniture(body: Mask, label_map: LabelMap) -> str | None:

@@ -70,6 +70,21 @@ def test_the_other_map_checks_what_someone_lies_on(room):
     assert scene.end.on == "floor"
 
 
+@pytest.mark.parametrize(
+    ("misread", "body"),
+    [
+        (("bed", 30, 48, 52, 72), ("person", 40, 52, 56, 68)),
+        (("clothes", 15, 50, 65, 70), ON_THE_FLOOR),
+    ],
+    ids=["curled up", "stretched out"],
+)
+def test_a_misread_rug_does_not_hide_a_fall(room, misread, body):
+    before, after = room(FAR_SIDE), room(misread, body)
+    assert read_moment(after).posture == "upright"  # all that one map can tell
+    end = read_scene(before, after).end
+    assert (end.posture, end.on) == ("low", "floor")
+
+
 def test_another_label_set(room):
     names = ("wall", "floor", "bed ", "person;individual", "rug")
     lying = room(

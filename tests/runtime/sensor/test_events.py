@@ -16,6 +16,7 @@ from footage_rig import (
     with_curtain,
 )
 from unseen.sample import SAMPLE_CLIP
+from unseen.scene.reading import read_scene
 
 FALLS = "s1_fall_13 s1_fall_15 s2_fall_12 s2_fall_14 s3_fall_01 s3_fall_16 s3_fall_19 s3_fall_20"
 CHORES = "s1_adl_10 s2_adl_23 s3_adl_18 s3_adl_19 s3_adl_20"
@@ -68,6 +69,13 @@ def test_the_sample_is_one_fall(segmenter):
 def test_a_fall_ends_low_and_a_chore_does_not(segmenter, clips, name):
     (event,) = Replay(segmenter).play_file(clips / f"gmdcsa_{name}.mp4").finish()
     assert postures(event) == ("upright", "low" if "fall" in name else "upright")
+
+
+def test_a_fall_on_a_patterned_rug_ends_low_whichever_picture_is_last(segmenter, clips, fall):
+    start = segmenter.segment(fall[0])
+    lying = frames_of(clips / "gmdcsa_s3_fall_19.mp4", 3.3, 6)
+    ends = [segmenter.segment(image) for image in noisy(lying + list(map(infrared, lying)))]
+    assert {read_scene(start, end).end.posture for end in ends} == {"low"}
 
 
 @pytest.mark.parametrize(
