@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import onnx
 import torch
+from msgspec.structs import replace
 from onnx.numpy_helper import to_array
 from torch import nn
 
@@ -34,6 +36,7 @@ from unseen.inference.bundle import (
 from unseen.inference.onnx_runtime import OnnxRuntimeRunner
 from unseen.inference.runner import Runner
 from unseen.qbot.vocabulary import Vocabulary
+from unseen.records import to_json
 from unseen_export.describer import trace_describer
 from unseen_export.parity import pixel_disagreement, token_disagreement, within_limit
 from unseen_export.pixels import PixelsToIds
@@ -78,7 +81,7 @@ def write_segmenter(folder: Path, module: PixelsToIds, part: SegmenterPart) -> S
         {"segmenter": traced},
         lambda reference, runners: pixel_disagreement(reference, runners[0], frames),
     )
-    return part.model_copy(update={"parity": parity})
+    return replace(part, parity=parity)
 
 
 def write_describer(
@@ -97,7 +100,7 @@ def write_describer(
             reference, runners[0], runners[1], part, sample
         ),
     )
-    return part.model_copy(update={"parity": parity})
+    return replace(part, parity=parity)
 
 
 def write_unrounded(folder: Path, graphs: Mapping[Graph, onnx.ModelProto]) -> dict[Graph, Runner]:
@@ -135,8 +138,8 @@ def write_manifest(
         describer=describer,
         sha256={path.name: file_sha256(path) for path in files},
     )
-    manifest.seal = seal_of(manifest.model_dump_json())
-    (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=1).encode() + b"\n")
+    manifest.seal = seal_of(to_json(manifest))
+    (folder / MANIFEST).write_bytes(msgspec.json.format(to_json(manifest), indent=1) + b"\n")
 
 
 def _write_graphs(

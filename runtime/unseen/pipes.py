@@ -14,6 +14,7 @@ from unseen.errors import UnseenError, one_line
 from unseen.inference.bundle import Bundle
 from unseen.inference.plan import Plan
 from unseen.inference.runner import GpuError
+from unseen.records import from_json
 from unseen.v1 import processes_pb2 as pb
 
 _LENGTH = struct.Struct("<I")
@@ -64,7 +65,7 @@ def what_to_load(pipe: Pipe) -> tuple[Bundle, Plan]:
     """The hub's first message."""
     if (order := pipe.receive(pb.Load)) is None:
         sys.exit()
-    return Bundle(wire.to_path(order.bundle)), Plan.model_validate_json(order.plan)
+    return Bundle(wire.to_path(order.bundle)), from_json(Plan, order.plan)
 
 
 def abandon(error: GpuError) -> NoReturn:

@@ -1,6 +1,7 @@
 """`unseen export`: trained models into a bundle."""
 
 from pathlib import Path
+from typing import Any
 
 from unseen.inference.bundle import Bundle, Manifest, Model
 from unseen_export.writing import (
@@ -27,7 +28,7 @@ def export_bundle(
     qbot: Path | None,
     base: Path | None = None,
     data: Path | None = None,
-) -> Manifest:
+) -> Manifest[Any]:
     """A model that is not named is taken from the `base` bundle.
 
     The named models are calibrated, or both if neither is named.

@@ -29,7 +29,7 @@ def bench(
     from unseen.device.profiles import profile_for
     from unseen.device.service_user import become_owner_of
     from unseen.inference.bundle import Bundle
-    from unseen.inference.plan import InferenceSettings
+    from unseen.inference.settings import InferenceSettings
 
     config = config or (DEFAULT_CONFIG if os.access(DEFAULT_CONFIG, os.R_OK) else None)
     home = ConfigFile(config).config if config else None

@@ -13,7 +13,7 @@ from unseen.cli.resident import say
 from unseen.errors import UnseenError, first_problem
 
 if TYPE_CHECKING:
-    from unseen.inference.plan import InferenceSettings
+    from unseen.inference.settings import InferenceSettings
 
 
 def build_engines(
@@ -73,7 +73,7 @@ def _settings(
     """The options, over the home's settings, over the board's; and the home's bundle."""
     from unseen.config.reading import ConfigFile
     from unseen.device.profiles import profile_for
-    from unseen.inference.plan import InferenceSettings
+    from unseen.inference.settings import InferenceSettings
 
     home = ConfigFile(config).config if config else None
     usual = home.inference() if home else profile_for("auto").fill(InferenceSettings())

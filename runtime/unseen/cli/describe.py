@@ -1,7 +1,6 @@
 """`unseen describe`: the hub for one clip, with the terminal as the resident's phone."""
 
 import json
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,6 @@ import typer
 
 from unseen.cli import resident
 from unseen.cli.options import BundleOption, JsonOption
-from unseen.hub.launching import SENSOR, WORKER, launched
 from unseen.qbot.dialog import Dialog
 from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
 
@@ -32,13 +30,11 @@ def describe(
     """Look at a clip's first and last frame, ask about it, and print what happened."""
     clip.stat()
     prepared = resident.read_answers(answers) if answers else None
-    with ExitStack() as stack:
-        children = [stack.enter_context(launched(module)) for module in (SENSOR, WORKER)]
-        # Only now, so that the children import their code meanwhile.
-        from unseen.cli.one_clip import look_at
-        from unseen.hub.exporting import dialog_record
+    # Late, as `unseen --help` loads this module too.
+    from unseen.cli.one_clip import look_at
+    from unseen.hub.exporting import dialog_record
 
-        mind, run = stack.enter_context(look_at(clip, bundle, backend, *children))
+    with look_at(clip, bundle, backend) as (mind, run):
         # Answers that are already written should not be lost to an early stop.
         fewest = min(len(prepared), questions) if prepared else 1
         dialog = Dialog(mind, questions, fewest)

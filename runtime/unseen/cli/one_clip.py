@@ -10,7 +10,6 @@ from unseen import wire
 from unseen.cli.resident import say
 from unseen.device.profiles import profile_for
 from unseen.errors import UnseenError, first_problem
-from unseen.hub.launching import Process
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.backends import InferenceSettings, Plan, prepare
@@ -21,13 +20,13 @@ from unseen.qbot.sandbox import SECCOMP
 
 @contextmanager
 def look_at(
-    clip: Path, bundle: Path | None, backend: str, sensor_process: Process, worker_process: Process
+    clip: Path, bundle: Path | None, backend: str
 ) -> Iterator[tuple[Mind, dict[str, object]]]:
     """Q-BOT with the clip's maps before it, and what `--json` tells of the run."""
     models = Bundle(bundle)
     plan = _plan(backend, models)
-    with closing(QBotClient(models, plan, worker_process)) as worker:
-        with closing(SensorClient(models, plan, sensor_process)) as sensor:
+    with closing(QBotClient(models, plan)) as worker:
+        with closing(SensorClient(models, plan)) as sensor:
             # A half-copied bundle is caught here. The weights are checked by whoever loads them.
             for name in sorted(models.manifest.sha256.keys() - WEIGHTS.values()):
                 models.file(name)

@@ -18,7 +18,7 @@ from unseen.config.cameras import SensorSettings
 from unseen.config.smart_home import Metrics, Mqtt, Nudge
 from unseen.config.values import Duration, Host, LocalPath, Port, Section
 from unseen.device.profiles import DeviceName, profile_for
-from unseen.inference.plan import InferenceSettings
+from unseen.inference.settings import InferenceSettings
 from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
 
 _NONE = ("off", "none", "no", "false", "never")

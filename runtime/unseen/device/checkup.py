@@ -20,7 +20,7 @@ from unseen.errors import UnseenError
 from unseen.hub.database import FILE, Database
 from unseen.hub.lock import hub_in
 from unseen.inference.bundle import Bundle
-from unseen.inference.plan import InferenceSettings
+from unseen.inference.settings import InferenceSettings
 from unseen.v1.home_pb2 import HomeStatus
 
 AskHub = Callable[[Path], HomeStatus]

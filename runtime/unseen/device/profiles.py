@@ -9,7 +9,7 @@ from pydantic import PositiveInt
 from unseen.config.values import Section
 from unseen.device.board import Board, this_board
 from unseen.errors import UnseenError
-from unseen.inference.plan import InferenceSettings
+from unseen.inference.settings import InferenceSettings
 
 DeviceName = Literal["auto", "orin-nano-4gb", "orin-nano-8gb", "orin-nx", "agx-orin", "thor", "cpu"]
 PROFILE_NAMES: tuple[DeviceName, ...] = get_args(DeviceName)[1:]

@@ -6,7 +6,7 @@ from itertools import count
 import cv2
 import numpy as np
 
-from unseen.inference.backends import Plan, backend_for
+from unseen.inference.backends import Plan
 from unseen.inference.bundle import Bundle
 from unseen.qbot.bot import QBot
 from unseen.qbot.messages import Question, Turn
@@ -30,7 +30,7 @@ def fresh_answers() -> Iterator[list[str]]:
 
 
 def stages(bundle: Bundle, plan: Plan) -> dict[str, Callable[[], object]]:
-    backend, part = backend_for(plan), bundle.manifest.segmenter
+    backend, part = plan.backend(), bundle.manifest.segmenter
     segmenter, qbot = backend(bundle, "segmenter"), QBot(bundle, backend)
     images = first_frame(SAMPLE_CLIP).image, last_frame(SAMPLE_CLIP)[0].image
     large = np.asarray(cv2.resize(images[0], _CAMERA_SIZE), np.uint8)

@@ -15,6 +15,7 @@ from unseen.errors import UnseenError
 from unseen.hub.launching import ChildDied, Process, launch
 from unseen.inference.plan import Plan
 from unseen.pipes import Pipe
+from unseen.records import to_json
 from unseen.v1 import processes_pb2 as pb
 
 _log = logging.getLogger(__name__)
@@ -34,13 +35,12 @@ class Child:
         bundle: Path,
         largest_reply: int,
         plan: Plan | None,
-        launched: Process | None,
     ) -> None:
         self.name, self.plan = name, plan or Plan()
         self._module, self._bundle = module, bundle
         self._largest_reply, self._is_killed = largest_reply, False
         self._ready: pb.Ready | None
-        self._start(launched or launch(module))
+        self._start(launch(module))
 
     @property
     def pid(self) -> int:
@@ -109,7 +109,7 @@ class Child:
         self._listener.start()
         with suppress(BrokenPipeError):  # the missing reply tells more
             self._pipe.send(
-                pb.Load(bundle=wire.from_path(self._bundle), plan=self.plan.model_dump_json())
+                pb.Load(bundle=wire.from_path(self._bundle), plan=to_json(self.plan).decode())
             )
 
     def _reply_or_retry(self, again: Callable[[], pb.Reply]) -> pb.Reply:

@@ -35,6 +35,7 @@ _INHERITED = (
     "SSL_CERT_",
 )
 _NO_CODE = Path(__file__).parents[1] / "models"  # `-m` imports from the working folder
+_ahead: dict[str, Process] = {}
 
 
 class ChildDied(RuntimeError):
@@ -43,6 +44,8 @@ class ChildDied(RuntimeError):
 
 def launch(module: str) -> Process:
     """It imports its code, and then waits to be told what to load."""
+    if module in _ahead:
+        return _ahead.pop(module)
     inherited = {key: value for key, value in os.environ.items() if key.startswith(_INHERITED)}
     return subprocess.Popen(
         [sys.executable, "-m", module],
@@ -56,11 +59,13 @@ def launch(module: str) -> Process:
 
 
 @contextmanager
-def launched(module: str) -> Iterator[Process]:
-    """For a `Child` that is yet to be made, and may never be."""
-    process = launch(module)
+def launched_ahead() -> Iterator[None]:
+    """A sensor and a worker for `launch` to hand out. Any that it never does are stopped."""
     try:
-        yield process
+        for module in (SENSOR, WORKER):
+            _ahead[module] = launch(module)
+        yield
     finally:
-        process.kill()
-        process.wait()
+        while _ahead:
+            with _ahead.popitem()[1] as process:
+                process.kill()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from unseen import wire
 from unseen.hub.child import Child
-from unseen.hub.launching import WORKER, Process
+from unseen.hub.launching import WORKER
 from unseen.inference.bundle import Bundle
 from unseen.inference.plan import Plan
 from unseen.qbot.dialog import Mind
@@ -17,10 +17,8 @@ _LARGEST_REPLY = 1 << 20
 
 
 class QBotClient(Child):
-    def __init__(
-        self, bundle: Bundle, plan: Plan | None = None, launched: Process | None = None
-    ) -> None:
-        super().__init__("Q-BOT worker", WORKER, bundle.folder, _LARGEST_REPLY, plan, launched)
+    def __init__(self, bundle: Bundle, plan: Plan | None = None) -> None:
+        super().__init__("Q-BOT worker", WORKER, bundle.folder, _LARGEST_REPLY, plan)
 
     def mind(self, maps: scene_pb2.Maps, labels: Sequence[str]) -> Mind:
         return _RemoteEvent(self, maps, labels)

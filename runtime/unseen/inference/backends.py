@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from functools import partial
 from importlib.util import find_spec
 
 from pydantic import ValidationError
@@ -10,11 +9,11 @@ from pydantic import ValidationError
 from unseen.errors import UnseenError, first_problem
 from unseen.inference.bundle import MODELS, Bundle, Model
 from unseen.inference.engine_client import Progress, engines_from_child, platform_from_child
-from unseen.inference.onnx_runtime import on_cpu
-from unseen.inference.plan import Choice, InferenceSettings, Plan, Platform
+from unseen.inference.plan import Choice, Plan, Platform
 from unseen.inference.runner import Backend, GpuError
+from unseen.inference.settings import InferenceSettings
 
-__all__ = ["GpuError", "InferenceSettings", "Plan", "backend_for", "prepare", "probe"]
+__all__ = ["GpuError", "InferenceSettings", "Plan", "prepare", "probe"]
 
 _log = logging.getLogger(__name__)
 _NEEDED = {"tensorrt": "TensorRT", "pycuda": "pycuda"}
@@ -50,15 +49,6 @@ def prepare(
     return Plan(threads=settings.threads, engines=engines, precision=settings.precision)
 
 
-def backend_for(plan: Plan) -> Backend:
-    """It writes nothing. On a GPU, loading and running raise `GpuError`."""
-    if not plan.on_gpu:
-        return partial(on_cpu, threads=plan.threads)
-    from unseen.inference.tensorrt_runner import load_engine
-
-    return lambda _bundle, graph: load_engine(plan.engines[graph])
-
-
 def chosen_backend(choice: Choice | InferenceSettings, bundle: Bundle, model: Model) -> Backend:
     """For one model in the caller's own process."""
     if not isinstance(choice, InferenceSettings):
@@ -69,4 +59,4 @@ def chosen_backend(choice: Choice | InferenceSettings, bundle: Bundle, model: Mo
     plan = prepare(choice, bundle, models=[model])
     if plan.reason:
         _log.warning(plan.reason)
-    return backend_for(plan)
+    return plan.backend()

@@ -4,11 +4,12 @@ import hashlib
 import json
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, Field, PositiveInt, StringConstraints, ValidationError
+from msgspec import DecodeError, Meta, Struct
 
-from unseen.errors import UnseenError, first_problem
+from unseen.errors import UnseenError
+from unseen.records import Record, from_json
 
 DEFAULT_BUNDLE = Path(__file__).parents[1] / "models"
 MANIFEST = "manifest.json"
@@ -25,10 +26,10 @@ MODELS: dict[Model, tuple[Graph, ...]] = {
 WEIGHTS = {graph: f"{model}.safetensors" for model, graphs in MODELS.items() for graph in graphs}
 
 BundlePath = str | os.PathLike[str] | None
-Parsed = TypeVar("Parsed", bound=BaseModel)
+PositiveInt = Annotated[int, Meta(gt=0)]
 
 
-class Part(BaseModel):
+class Part(Struct, kw_only=True):
     network: dict[str, Any]
     """What PyTorch needs to build the model again."""
     training: dict[str, Any]
@@ -39,7 +40,7 @@ class Part(BaseModel):
 
 
 class SegmenterPart(Part):
-    labels: tuple[str, ...] = Field(min_length=1, max_length=256)
+    labels: Annotated[tuple[str, ...], Meta(min_length=1, max_length=256)]
     width: PositiveInt
     height: PositiveInt
 
@@ -58,14 +59,17 @@ class PaperPart(Part):
     graphs: tuple[Graph, ...]
 
 
-class _Versioned(BaseModel):
+Describer = TypeVar("Describer", bound=DescriberPart | PaperPart)
+
+
+class _Versioned(Struct):
     format_version: int
 
 
-class Manifest(_Versioned):
+class Manifest(_Versioned, Generic[Describer]):
     segmenter: SegmenterPart
-    describer: DescriberPart | PaperPart
-    sha256: dict[Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")], str]
+    describer: Describer
+    sha256: dict[Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")], str]
     seal: str = ""
     """The SHA-256 of the rest, as a wrong label or shape would give wrong results silently."""
 
@@ -113,7 +117,11 @@ class Bundle:
                 f"the bundle {self.folder} has format {version}, but this version of unseen reads "
                 f"formats 1 to {FORMAT_VERSION}; upgrade unseen"
             )
-        self.manifest = self._parse(Manifest, path)
+        self.manifest: Manifest[DescriberPart] | Manifest[PaperPart] = (
+            self._parse(Manifest[DescriberPart], path)
+            if version == 1
+            else self._parse(Manifest[PaperPart], path)
+        )
         if self.manifest.seal != seal_of(path.read_bytes()):
             raise self.damaged(f"{MANIFEST} was changed after export")
 
@@ -136,7 +144,7 @@ class Bundle:
         self.file(weights_file(graph))
         return self.file(graph_file(graph, stored_variant(graph, variant)))
 
-    def read(self, kind: type[Parsed], name: str) -> Parsed:
+    def read(self, kind: type[Record], name: str) -> Record:
         return self._parse(kind, self.file(name))
 
     def check_complete(self) -> None:
@@ -148,8 +156,8 @@ class Bundle:
         fix = "reinstall unseen" if self.folder == DEFAULT_BUNDLE else "copy or export it again"
         return UnseenError(f"the bundle {self.folder} is damaged: {reason}; {fix}")
 
-    def _parse(self, kind: type[Parsed], path: Path) -> Parsed:
+    def _parse(self, kind: type[Record], path: Path) -> Record:
         try:
-            return kind.model_validate_json(path.read_bytes())
-        except ValidationError as error:
-            raise self.damaged(f"{path.name}: {first_problem(error)}") from None
+            return from_json(kind, path.read_bytes())
+        except (DecodeError, UnicodeDecodeError) as error:
+            raise self.damaged(f"{path.name}: {error}") from None

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pydantic import ValidationError
+from msgspec import DecodeError
+from msgspec.structs import replace
 
 from unseen.inference.bundle import file_sha256
 from unseen.inference.plan import Engine, Platform
+from unseen.records import from_json, to_json
 
 
 class EngineCache:
@@ -42,12 +44,12 @@ class EngineCache:
         """None if it is missing, damaged, or from another TensorRT or GPU."""
         path = self._folder / f"{name}.engine"
         try:
-            engine = Engine.model_validate_json(path.with_suffix(".json").read_bytes())
+            engine = from_json(Engine, path.with_suffix(".json").read_bytes())
             is_good = engine.platform == self._platform and engine.sha256 == file_sha256(path)
-        except (OSError, ValidationError):
+        except (OSError, DecodeError, UnicodeDecodeError):
             return None
         # The folder may have been moved since.
-        return engine.model_copy(update={"path": path}) if is_good else None
+        return replace(engine, path=path) if is_good else None
 
     def store(self, name: str, serialised: bytes, disagreement: float | None) -> Engine:
         engine = Engine(
@@ -57,7 +59,7 @@ class EngineCache:
             disagreement=disagreement,
         )
         _write(engine.path, serialised)
-        _write(engine.path.with_suffix(".json"), engine.model_dump_json(indent=1).encode())
+        _write(engine.path.with_suffix(".json"), to_json(engine))
         return engine
 
     def timings(self) -> bytes:
@@ -73,7 +75,7 @@ class EngineCache:
         _write(self._timings, self._seal(timings) + timings)
 
     def _seal(self, timings: bytes) -> bytes:
-        return hashlib.sha256(self._platform.model_dump_json().encode() + timings).digest()
+        return hashlib.sha256(to_json(self._platform) + timings).digest()
 
 
 def _write(path: Path, content: bytes) -> None:

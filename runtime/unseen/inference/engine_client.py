@@ -8,11 +8,14 @@ import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from msgspec import Struct
 from pydantic import BaseModel
 
 from unseen.inference.bundle import DEFAULT_BUNDLE, Bundle, Graph, Model
-from unseen.inference.plan import Engine, InferenceSettings, Platform
+from unseen.inference.plan import Engine, Platform
 from unseen.inference.runner import GpuError
+from unseen.inference.settings import InferenceSettings
+from unseen.records import from_json
 
 Progress = Callable[[str], object]
 
@@ -27,7 +30,7 @@ class Order(BaseModel):
     """With TensorRT-RTX and no GPU."""
 
 
-class Report(BaseModel):
+class Report(Struct):
     """One line from the child. Only progress is followed by another."""
 
     progress: str | None = None
@@ -78,7 +81,7 @@ def _ask_child(arguments: list[str], name: str, seconds: float, progress: Progre
         deadline.start()
         try:
             for line in child.stdout:
-                report = Report.model_validate_json(line)
+                report = from_json(Report, line)
                 if report.error:
                     raise GpuError(report.error)
                 if report.progress is None:

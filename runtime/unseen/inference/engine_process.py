@@ -8,6 +8,7 @@ from unseen.inference.bundle import Bundle
 from unseen.inference.engine_client import Order, Report
 from unseen.inference.runner import GpuError
 from unseen.inference.tensorrt_library import installed_tensorrt, this_platform
+from unseen.records import to_json
 
 
 def main(order_json: str | None = None) -> None:
@@ -15,7 +16,7 @@ def main(order_json: str | None = None) -> None:
     os.dup2(2, 1)  # so that nothing a library prints lands among the reports
 
     def send(report: Report) -> None:
-        print(report.model_dump_json(), file=outgoing, flush=True)
+        print(to_json(report).decode(), file=outgoing, flush=True)
 
     try:
         if order_json is None:

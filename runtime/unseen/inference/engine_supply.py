@@ -12,8 +12,9 @@ from unseen.inference.cuda import the_gpu
 from unseen.inference.engine_cache import EngineCache
 from unseen.inference.engine_client import Progress
 from unseen.inference.onnx_runtime import on_cpu
-from unseen.inference.plan import VARIANTS, Engine, InferenceSettings, Platform
+from unseen.inference.plan import VARIANTS, Engine, Platform
 from unseen.inference.runner import GpuError
+from unseen.inference.settings import InferenceSettings
 from unseen.inference.tensorrt_builder import AXES, build
 from unseen.inference.tensorrt_library import installed_tensorrt, tensorrt_rtx, this_platform
 from unseen.inference.tensorrt_runner import TensorRTRunner, load_engine

@@ -24,6 +24,8 @@ class OnnxRuntimeRunner:
         options.enable_mem_pattern = options.enable_mem_reuse = False
         # Idle threads of one graph would otherwise spin on the cores that the next one needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        # They also spin all the while that the graph loads, unless this bounds it.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "500")
         # Without VNNI, x86 int8 products can overflow. The kernels that cannot are a third slower.
         options.add_session_config_entry("session.x64quantprecision", "0" if _has_vnni() else "1")
         # Widen the few 8-bit weights of float operators once, not in every run.

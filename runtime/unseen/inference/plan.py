@@ -1,13 +1,14 @@
-"""What the owner asks of inference, and what was settled on this machine."""
+"""Where the models run, as it was settled on this machine."""
 
-import os
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from msgspec import Struct
 
-from unseen.config.values import LocalPath, Section
 from unseen.inference.bundle import Graph, Variant
+from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.runner import Backend
 
 Choice = Literal["auto", "cpu", "tensorrt"]
 Precision = Literal["fp32", "fp16", "int8"]
@@ -16,28 +17,7 @@ VARIANTS: dict[Precision, Variant] = {"fp32": "float", "fp16": "fp16", "int8": "
 """The graphs that TensorRT compiles."""
 
 
-class InferenceSettings(Section):
-    backend: Choice = "auto"
-    precision: Precision = "fp16"
-    """Of the engines. The CPU always computes in 8 bits."""
-    workspace_mb: int = Field(default=512, ge=16, le=1 << 20)
-    """The most scratch memory that TensorRT may plan for one engine."""
-    threads: int | None = Field(default=None, ge=1, le=256)
-    """For each graph on the CPU. Left out, one for each core, up to four."""
-    engine_cache: LocalPath | None = None
-
-    def engine_folder(self) -> Path:
-        if self.engine_cache:
-            return self.engine_cache
-        caches = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-        return Path(caches, "unseen", "engines").absolute()
-
-
-class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Platform(_Frozen):
+class Platform(Struct, frozen=True):
     """All that ties an engine to a machine."""
 
     tensorrt: str
@@ -46,7 +26,7 @@ class Platform(_Frozen):
     """None for TensorRT-RTX, which builds without one."""
 
 
-class Engine(_Frozen):
+class Engine(Struct, frozen=True):
     path: Path
     sha256: str
     platform: Platform
@@ -54,7 +34,7 @@ class Engine(_Frozen):
     """With the CPU, as a share of pixels or of probability. None if it could not be run."""
 
 
-class Plan(_Frozen):
+class Plan(Struct, frozen=True):
     """Where the models run. The default is the CPU."""
 
     threads: int | None = None
@@ -67,6 +47,14 @@ class Plan(_Frozen):
     @property
     def on_gpu(self) -> bool:
         return bool(self.engines)
+
+    def backend(self) -> Backend:
+        """It writes nothing. On a GPU, loading and running raise `GpuError`."""
+        if not self.on_gpu:
+            return partial(on_cpu, threads=self.threads)
+        from unseen.inference.tensorrt_runner import load_engine
+
+        return lambda _bundle, graph: load_engine(self.engines[graph])
 
     def cpu_only(self, reason: str) -> "Plan":
         """`reason` is the sentence to show."""

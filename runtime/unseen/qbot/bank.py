@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from msgspec import Struct
 
 from unseen.scene.facts import Change
 
@@ -21,10 +21,8 @@ Known = Literal[
 ]
 
 
-class Entry(BaseModel):
+class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """`questions.yaml` explains the keys."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     text: str
     topic: str | None = None
@@ -37,9 +35,7 @@ class Entry(BaseModel):
     unless_words: tuple[str, ...] = ()
 
 
-class Bank(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class Bank(Struct, frozen=True, forbid_unknown_fields=True):
     questions: dict[str, Entry]
     things: tuple[str, ...]
     fixtures: dict[str, str]

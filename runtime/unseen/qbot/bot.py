@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from unseen.errors import UnseenError
-from unseen.inference.backends import chosen_backend
 from unseen.inference.bundle import Bundle, BundlePath, PaperPart
 from unseen.inference.onnx_runtime import on_cpu
-from unseen.inference.plan import Choice, InferenceSettings
+from unseen.inference.plan import Choice
 from unseen.inference.runner import Backend
 from unseen.qbot.bank import Bank
 from unseen.qbot.describer import Describer
@@ -30,6 +30,9 @@ from unseen.qbot.vocabulary import Vocabulary
 from unseen.scene.facts import Scene
 from unseen.scene.label_map import LabelMap
 from unseen.scene.reading import read_scene
+
+if TYPE_CHECKING:
+    from unseen.inference.settings import InferenceSettings
 
 
 class QBot:
@@ -53,8 +56,12 @@ class QBot:
         self.describer = Describer(read, vocabulary, self.listener)
 
     @classmethod
-    def load(cls, bundle: BundlePath = None, backend: Choice | InferenceSettings = "cpu") -> "QBot":
+    def load(
+        cls, bundle: BundlePath = None, backend: "Choice | InferenceSettings" = "cpu"
+    ) -> "QBot":
         """From a bundle folder, or the default bundle."""
+        from unseen.inference.backends import chosen_backend  # the children need none of it
+
         source = Bundle(bundle)
         return cls(source, chosen_backend(backend, source, "describer"))
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from msgspec import Struct
 
 from unseen.qbot.words import FUNCTION_WORDS
 
@@ -16,7 +16,7 @@ class Verb(NamedTuple):
     gerund: str
 
 
-class WordLists(BaseModel):
+class WordLists(Struct):
     """The bundle's `lexicon.json`. An entry is a word's forms, with spaces between them."""
 
     verbs: list[str]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
-from pydantic import BaseModel
 
 from unseen.qbot.evidence import content
 from unseen.qbot.messages import Question
@@ -14,7 +14,7 @@ _PATIENCE = 3  # skips or bare noes in a row, after which more questions would o
 _ROOM = 5  # words; once so many are told, a further fact is worth half
 
 
-class PolicyWeights(BaseModel):
+class PolicyWeights(Struct):
     """The bundle's `policy.json`: a two-layer network over named features."""
 
     hidden: dict[str, list[float]]

@@ -6,8 +6,8 @@ import numpy as np
 
 from unseen import wire
 from unseen.abilities import abilities
-from unseen.inference.backends import Plan, backend_for
 from unseen.inference.bundle import Bundle
+from unseen.inference.plan import Plan
 from unseen.pipes import answer_requests, reporting_pipe, what_to_load
 from unseen.qbot import sandbox
 from unseen.qbot.bot import QBot
@@ -20,7 +20,7 @@ from unseen.v1 import scene_pb2
 
 class Worker:
     def __init__(self, bundle: Bundle, plan: Plan) -> None:
-        self._qbot, self._labels = QBot(bundle, backend_for(plan)), bundle.manifest.segmenter.labels
+        self._qbot, self._labels = QBot(bundle, plan.backend()), bundle.manifest.segmenter.labels
         # The same maps come back with each question of a dialog.
         self._mind = lru_cache(64)(self._read_maps)
 

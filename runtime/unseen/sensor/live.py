@@ -11,6 +11,7 @@ from unseen.config.sources import Csi
 from unseen.pipes import Pipe
 from unseen.sensor.lockdown import forbid_writing, sensor_abilities
 from unseen.sensor.microphone import start_portaudio
+from unseen.sensor.segmenter import Segmenter
 from unseen.sensor.shared_segmenter import SharedSegmenter
 from unseen.sensor.sources.gstreamer import list_plugins
 from unseen.sensor.watching import Cameras
@@ -19,7 +20,7 @@ from unseen.v1 import processes_pb2 as pb
 _M_MMAP_THRESHOLD = -3
 
 
-def watch(pipe: Pipe, order: pb.Watch, segmenter: SharedSegmenter) -> NoReturn:
+def watch(pipe: Pipe, order: pb.Watch, segmenter: Segmenter, size: tuple[int, int]) -> NoReturn:
     """Until the hub goes. The kernel then closes the cameras, whatever their threads are doing."""
     one_at_a_time = threading.Lock()
 
@@ -34,7 +35,7 @@ def watch(pipe: Pipe, order: pb.Watch, segmenter: SharedSegmenter) -> NoReturn:
     settings = SensorSettings.model_validate_json(order.settings)
     _start_libraries(settings)
     forbid_writing()
-    cameras = Cameras(settings, order, segmenter, send)
+    cameras = Cameras(settings, order, SharedSegmenter(segmenter, size), send)
     try:
         while (request := pipe.receive(pb.Request)) is not None:
             if request.HasField("probe"):

@@ -1,12 +1,10 @@
 """The sensor process: the only one that holds pixels."""
 
 from unseen import wire
-from unseen.inference.backends import backend_for
 from unseen.pipes import answer_requests, reporting_pipe, what_to_load
 from unseen.sensor.clip import first_frame, last_frame
 from unseen.sensor.lockdown import forbid_writing, lock_down, sensor_abilities
 from unseen.sensor.segmenter import Segmenter
-from unseen.sensor.shared_segmenter import SharedSegmenter
 from unseen.v1 import processes_pb2 as pb
 
 
@@ -14,14 +12,14 @@ def main() -> None:
     with reporting_pipe() as pipe:
         lock_down()
         bundle, plan = what_to_load(pipe)
-        segmenter = Segmenter(bundle, backend_for(plan))
+        segmenter = Segmenter(bundle, plan.backend())
         part = bundle.manifest.segmenter
 
         def answer(request: pb.Request) -> pb.Reply:
             if request.HasField("watch"):
                 from unseen.sensor.live import watch  # a clip needs none of it
 
-                watch(pipe, request.watch, SharedSegmenter(segmenter, (part.width, part.height)))
+                watch(pipe, request.watch, segmenter, (part.width, part.height))
             forbid_writing()
             if request.HasField("probe"):
                 return pb.Reply(abilities=sensor_abilities())

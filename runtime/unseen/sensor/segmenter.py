@@ -1,18 +1,22 @@
 """A picture in, a label map out."""
 
+from typing import TYPE_CHECKING
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from unseen.errors import UnseenError
-from unseen.inference.backends import chosen_backend
 from unseen.inference.bundle import Bundle, BundlePath
 from unseen.inference.onnx_runtime import on_cpu
-from unseen.inference.plan import Choice, InferenceSettings
+from unseen.inference.plan import Choice
 from unseen.inference.runner import Backend
 from unseen.scene.label_map import LabelMap, map_size
 from unseen.sensor.limits import check_frame_size
 from unseen.sensor.resize import resize_ids, stretch
+
+if TYPE_CHECKING:
+    from unseen.inference.settings import InferenceSettings
 
 _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
@@ -24,9 +28,11 @@ class Segmenter:
 
     @classmethod
     def load(
-        cls, bundle: BundlePath = None, backend: Choice | InferenceSettings = "cpu"
+        cls, bundle: BundlePath = None, backend: "Choice | InferenceSettings" = "cpu"
     ) -> "Segmenter":
         """From a bundle folder, or the default bundle."""
+        from unseen.inference.backends import chosen_backend  # the children need none of it
+
         source = Bundle(bundle)
         return cls(source, chosen_backend(backend, source, "segmenter"))
 

@@ -8,7 +8,7 @@ from unseen import UnseenError
 from unseen.device import board
 from unseen.device.machine_checks import check_board
 from unseen.device.profiles import PROFILE_NAMES, profile_for
-from unseen.inference.plan import InferenceSettings
+from unseen.inference.settings import InferenceSettings
 
 NANO = "NVIDIA Jetson Orin Nano Developer Kit"
 

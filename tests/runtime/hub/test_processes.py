@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from unseen import Dialog, UnseenError, wire
-from unseen.hub.launching import SENSOR, WORKER, ChildDied, launched
+from unseen.hub.launching import SENSOR, WORKER, ChildDied, launch, launched_ahead
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.bundle import Bundle
@@ -119,13 +119,31 @@ def test_bad_messages(sent, reason):
         Pipe(io.BytesIO(sent), io.BytesIO(), 100).receive(pb.Reply)
 
 
-def test_children_are_launched_before_the_heavy_imports():
-    code = "import sys, unseen.cli.main, unseen.cli.describe; print(*sys.modules)"
+@pytest.mark.parametrize(
+    ("module", "slow"),
+    [
+        ("unseen.cli.main", {"typer", "numpy", "pydantic", "google.protobuf"}),
+        (SENSOR, {"pydantic"}),
+        (WORKER, {"pydantic"}),
+    ],
+)
+def test_a_start_waits_for_no_library_that_it_can_do_without(module, slow):
+    code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"numpy", "pydantic", "google.protobuf"}.isdisjoint(loaded)
+    assert module in loaded and slow.isdisjoint(loaded)
+
+
+def test_children_launched_ahead_are_handed_out_once_or_stopped():
+    me = psutil.Process()
+    before = set(me.children())
+    with launched_ahead():
+        ahead = {child.pid for child in set(me.children()) - before}
+        with launch(SENSOR) as first, launch(SENSOR) as second:
+            assert (len(ahead), first.pid in ahead, second.pid in ahead) == (2, True, False)
+    assert set(me.children()) == before
 
 
 @pytest.mark.parametrize("module", [SENSOR, WORKER])
 def test_a_child_that_is_never_told_what_to_load_ends_quietly_with_its_hub(module):
-    with launched(module) as process:
+    with launch(module) as process:
         assert (process.communicate(timeout=60), process.returncode) == ((b"", b""), 0)

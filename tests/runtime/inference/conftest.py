@@ -10,10 +10,11 @@ WORKER = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 from unseen import QBot
-from unseen.inference.backends import GpuError, Plan, backend_for
+from unseen.inference.backends import GpuError, Plan
 from unseen.inference.bundle import Bundle
 from unseen.qbot import sandbox
-qbot = QBot(Bundle(), backend_for(Plan.model_validate_json(sys.argv[1])))
+from unseen.records import from_json
+qbot = QBot(Bundle(), from_json(Plan, sys.argv[1]).backend())
 qbot.describe([("What happened?", "I sat")])
 sandbox.lock(sandbox.GPU_CALLS)
 try: print(qbot.describe([("What happened?", "I made tea")]).text)

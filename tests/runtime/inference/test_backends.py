@@ -9,10 +9,11 @@ import pytest
 
 from unseen import QBot, Segmenter, UnseenError
 from unseen.inference import engine_client
-from unseen.inference.backends import GpuError, InferenceSettings, Plan, backend_for, prepare
+from unseen.inference.backends import GpuError, InferenceSettings, Plan, prepare
 from unseen.inference.bundle import Bundle
 from unseen.inference.engine_cache import EngineCache
 from unseen.inference.plan import Platform
+from unseen.records import from_json
 
 BUNDLE = Bundle()
 
@@ -106,7 +107,7 @@ def test_an_engine_is_built_once_and_again_when_it_must_be(gpu_in_children, star
 
     engine.path.write_bytes(engine.path.read_bytes()[:-1])
     with pytest.raises(GpuError, match="has changed since it was checked"):
-        backend_for(plan)(BUNDLE, "segmenter")
+        plan.backend()(BUNDLE, "segmenter")
     assert start() == (plan, 1)
     assert (cache / "timings.cache").read_bytes()[32:] == b"||"  # both builds used it
 
@@ -152,8 +153,9 @@ HUB = """
 import sys
 from unseen.inference.backends import InferenceSettings, prepare
 from unseen.inference.bundle import Bundle
+from unseen.records import to_json
 settings = InferenceSettings(backend="tensorrt", precision="int8", engine_cache=sys.argv[1])
-print(prepare(settings, Bundle()).model_dump_json())
+print(to_json(prepare(settings, Bundle())).decode())
 print(sorted({"tensorrt", "pycuda", "onnxruntime", "av", "cv2"} & set(sys.modules)))
 """
 
@@ -170,5 +172,5 @@ def test_a_plan_goes_from_a_hub_that_loads_nothing_to_a_locked_worker(
     assert locked_worker(plan) == "The resident made tea."
     gpu_in_children(fails_when_locked=True)
     assert "could not run: Cuda Runtime" in locked_worker(plan)
-    fallback = Plan.model_validate_json(plan).cpu_only("It failed.")
+    fallback = from_json(Plan, plan).cpu_only("It failed.")
     assert (fallback.on_gpu, fallback.reason) == (False, "It failed.")

@@ -7,9 +7,10 @@ import pytest
 
 from unseen import Segmenter
 from unseen.inference.agreement import MOST_DISAGREEMENT
-from unseen.inference.backends import GpuError, InferenceSettings, backend_for, prepare, probe
+from unseen.inference.backends import GpuError, InferenceSettings, prepare, probe
 from unseen.inference.bundle import WEIGHTS, Bundle
 from unseen.inference.plan import VARIANTS
+from unseen.records import to_json
 
 pytestmark = pytest.mark.gpu
 
@@ -32,7 +33,7 @@ def test_every_engine_agrees_with_the_cpu(plan):
 
 
 def test_camera_threads_share_the_segmenter(plan, segmenter, sample_frames):
-    on_gpu = Segmenter(Bundle(), backend_for(plan))
+    on_gpu = Segmenter(Bundle(), plan.backend())
     with ThreadPoolExecutor(4) as cameras:
         maps = list(cameras.map(on_gpu.segment, sample_frames * 4))
     for label_map, frame in zip(maps, sample_frames * 4, strict=True):
@@ -40,4 +41,4 @@ def test_camera_threads_share_the_segmenter(plan, segmenter, sample_frames):
 
 
 def test_a_locked_worker_still_describes(plan, locked_worker):
-    assert locked_worker(plan.model_dump_json()) == "The resident made tea."
+    assert locked_worker(to_json(plan)) == "The resident made tea."

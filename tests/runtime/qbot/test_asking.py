@@ -1,7 +1,7 @@
 import re
 
+import msgspec
 import pytest
-import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,7 +52,7 @@ def on_offer(qbot):
 def test_the_bank_respects_privacy(qbot, root):
     source = root / "training" / "unseen_training" / "qbot" / "questions.yaml"
     bank = qbot.bank
-    assert bank == Bank.model_validate(yaml.safe_load(source.read_bytes()))
+    assert bank == msgspec.yaml.decode(source.read_bytes(), type=Bank)
     texts = [text for entry in bank.questions.values() for text in (entry.text, *entry.choices)]
     texts += [*bank.things, *bank.fixtures, *bank.verbs, *bank.verbs_alone]
     assert [text for text in texts if OFF_LIMITS.search(text)] == []

@@ -13,6 +13,7 @@ from unseen.errors import UnseenError
 from unseen.inference.bundle import Bundle, PaperPart
 from unseen.qbot.paper.networks import CANDIDATES, SETTINGS, MapInput, Networks, Settings
 from unseen.qbot.paper.trial import Trial, trial_outputs, worst_share
+from unseen.records import to_json
 from unseen.scene.label_map import plain_name
 from unseen_export.parity import within_limit
 from unseen_export.writing import MOST_FROM_PYTORCH, write_unrounded
@@ -59,7 +60,7 @@ def write_paper_qbot(
         questions=questions,
         maps=maps,
     )
-    (folder / SETTINGS).write_bytes(settings.model_dump_json().encode())
+    (folder / SETTINGS).write_bytes(to_json(settings))
     shutil.copyfile(base.file("lexicon.json"), folder / "lexicon.json")
     runners = write_unrounded(folder, trace_graphs(network, settings))
     found = trial_outputs(Networks(settings, runners))

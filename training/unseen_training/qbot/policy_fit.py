@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 import torch
+from msgspec.structs import replace
 from torch import nn
 
 from unseen.qbot.bank import Bank
@@ -97,7 +98,7 @@ def fit_policy(
         policy = Policy(_regress(rows, seed))
     assert policy is not None
     threshold = _stop_threshold(rehearsal, policy, validation, mean_questions)
-    return Policy(policy.weights.model_copy(update={"stop_below": threshold}))
+    return Policy(replace(policy.weights, stop_below=threshold))
 
 
 def _regress(rows: list[Row], seed: int) -> PolicyWeights:

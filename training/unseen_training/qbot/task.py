@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import torch
-import yaml
 from accelerate import Accelerator
 from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
@@ -22,6 +22,7 @@ from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.messages import MAX_QUESTIONS
 from unseen.qbot.vocabulary import END, Vocabulary
 from unseen.qbot.words import split_words, texts
+from unseen.records import to_json
 from unseen_training.config import LoopConfig
 from unseen_training.data.avsd import load_dialogs
 from unseen_training.loop import save, with_progress
@@ -135,7 +136,7 @@ class QBotTask:
 def prepare(config: QBotConfig, data: Path) -> dict[str, Any]:
     """All that comes before the describer: its text files, and its examples as tokens."""
     training, validation = load_dialogs(data, "train"), load_dialogs(data, "valid")
-    bank = Bank.model_validate(yaml.safe_load(QUESTIONS.read_bytes()))
+    bank = msgspec.yaml.decode(QUESTIONS.read_bytes(), type=Bank)
     own = _count(text for phrases in home_life().values() for text in phrases)
     own.update(_count(["the resident's others themselves earlier someone else person"] * 20))
     written = _count(text for r in training for text in (r.summary, r.caption))
@@ -174,9 +175,9 @@ def prepare(config: QBotConfig, data: Path) -> dict[str, Any]:
     )
     files = {
         "tokenizer.json": vocabulary.tokenizer_json,
-        "lexicon.json": lists.model_dump_json(),
-        "questions.json": bank.model_dump_json(exclude_defaults=True),
-        "policy.json": policy.weights.model_dump_json(),
+        "lexicon.json": to_json(lists).decode(),
+        "questions.json": to_json(bank).decode(),
+        "policy.json": to_json(policy.weights).decode(),
     }
     return text | {
         "validation": _encoded(filter(None, held_out), vocabulary),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel
+from msgspec import Struct
 
 from unseen.inference.bundle import Bundle, Graph
 from unseen.inference.runner import Backend, Runner, Tensors
@@ -32,7 +32,7 @@ Round = tuple[Sentence, Sentence]
 Generator = Literal["asker", "writer"]
 
 
-class MapInput(BaseModel):
+class MapInput(Struct):
     labels: list[str]
     """The plain names that the graph has colours for. The last stands for all others."""
     height: int
@@ -54,7 +54,7 @@ class MapInput(BaseModel):
         return np.array(ours, np.int64)[label_map.ids[np.ix_(rows, columns)]]
 
 
-class Settings(BaseModel):
+class Settings(Struct):
     """The bundle's `paper.json`."""
 
     words: list[str]
