@@ -17,7 +17,7 @@ from unseen.qbot.messages import Description, Question, Relation, Turn
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.label_map import LabelMap
 from unseen.scene.reading import read_scene
-from unseen.v1 import dialog_pb2, scene_pb2
+from unseen.v1 import dialog_pb2, processes_pb2, scene_pb2
 
 
 def from_path(path: Path) -> str:
@@ -47,6 +47,11 @@ def scene_in(maps: scene_pb2.Maps, names: tuple[str, ...]) -> Scene:
     fields = _fields(maps)
     around = {name: fields[name] for name in ("someone_before", "someone_after")}
     return replace(read_scene(*to_maps(maps, names)), **around)
+
+
+def from_seen(start: LabelMap, end: LabelMap) -> processes_pb2.Seen:
+    scene = from_scene(read_scene(start, end))
+    return processes_pb2.Seen(maps=from_maps(start, end), labels=start.names, scene=scene)
 
 
 def from_scene(scene: Scene) -> scene_pb2.Scene:

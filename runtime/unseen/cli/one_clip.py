@@ -39,7 +39,7 @@ def look_at(
         isolation = worker.ready.isolation
         if isolation != SECCOMP:
             say("Isolation: Q-BOT has its own process, but no lock; seccomp needs Linux.")
-        mind = worker.mind(wire.from_maps(seen.start, seen.end), seen.start.names)
+        mind = worker.mind(wire.from_seen(seen.start, seen.end))
         yield mind, {"cut_off": seen.cut_off, "isolation": isolation}
 
 

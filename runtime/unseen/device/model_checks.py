@@ -93,7 +93,7 @@ def check_processes(bundle: Bundle, plan: Plan) -> Iterator[Check]:
 def sample_event(sensor: SensorClient, worker: QBotClient, answers: list[str]) -> str:
     """The sentence for the sample clip and these answers."""
     clip = sensor.read_clip(SAMPLE_CLIP)
-    mind = worker.mind(wire.from_maps(clip.start, clip.end), clip.start.names)
+    mind = worker.mind(wire.from_seen(clip.start, clip.end))
     dialog = Dialog(mind, len(answers), len(answers))
     for answer in answers:
         dialog.answer(answer)

@@ -23,6 +23,7 @@ from unseen.refusal import Refusal
 from unseen.scene.wording import seen_sentence
 from unseen.v1 import dialog_pb2
 from unseen.v1 import home_pb2 as api
+from unseen.v1 import processes_pb2 as pb
 
 _MOST_FAILURES = 3
 _PROMPT_SECONDS = 0.25  # how long an answer waits, unwritten, for what Q-BOT makes of it
@@ -166,7 +167,8 @@ class Dialogs:
 
 
 def _dialog(client: QBotClient, event: api.Event, most: int) -> Dialog:
-    return Dialog(client.mind(event.maps, event.labels), most, turns=wire.to_turns(event.turns))
+    seen = pb.Seen(maps=event.maps, labels=event.labels, scene=event.scene)
+    return Dialog(client.mind(seen), most, turns=wire.to_turns(event.turns))
 
 
 def _without_qbot(event: api.Event) -> Description:

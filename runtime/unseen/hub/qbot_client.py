@@ -11,7 +11,6 @@ from unseen.inference.plan import Plan
 from unseen.qbot.dialog import Mind
 from unseen.qbot.messages import Description, Question, Turn
 from unseen.v1 import processes_pb2 as pb
-from unseen.v1 import scene_pb2
 
 _LARGEST_REPLY = 1 << 20
 
@@ -20,25 +19,20 @@ class QBotClient(Child):
     def __init__(self, bundle: Bundle, plan: Plan | None = None) -> None:
         super().__init__("Q-BOT worker", WORKER, bundle.folder, _LARGEST_REPLY, plan)
 
-    def mind(self, maps: scene_pb2.Maps, labels: Sequence[str]) -> Mind:
-        return _RemoteEvent(self, maps, labels)
+    def mind(self, seen: pb.Seen) -> Mind:
+        return _RemoteEvent(self, seen)
 
 
 @dataclass(frozen=True)
 class _RemoteEvent:
     worker: Child
-    maps: scene_pb2.Maps
-    labels: Sequence[str]
+    seen: pb.Seen
 
     def ask(self, turns: Sequence[Turn], may_stop: bool) -> Question | None:
-        ask = pb.Ask(
-            maps=self.maps, labels=self.labels, turns=wire.from_turns(turns), may_stop=may_stop
-        )
+        ask = pb.Ask(seen=self.seen, turns=wire.from_turns(turns), may_stop=may_stop)
         reply = self.worker.call(pb.Request(ask=ask))
         return wire.to_question(reply.question) if reply.HasField("question") else None
 
     def describe(self, turns: Sequence[Turn], correction: str | None) -> Description:
-        order = pb.Describe(
-            maps=self.maps, labels=self.labels, turns=wire.from_turns(turns), correction=correction
-        )
+        order = pb.Describe(seen=self.seen, turns=wire.from_turns(turns), correction=correction)
         return wire.to_description(self.worker.call(pb.Request(describe=order)).description)

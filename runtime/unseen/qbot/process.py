@@ -15,25 +15,24 @@ from unseen.qbot.dialog import Mind
 from unseen.qbot.messages import Question, Turn
 from unseen.scene.label_map import LabelMap
 from unseen.v1 import processes_pb2 as pb
-from unseen.v1 import scene_pb2
 
 
 class Worker:
     def __init__(self, bundle: Bundle, plan: Plan) -> None:
         self._qbot, self._labels = QBot(bundle, plan.backend()), bundle.manifest.segmenter.labels
         # The same maps come back with each question of a dialog.
-        self._mind = lru_cache(64)(self._read_maps)
+        self._mind = lru_cache(64)(self._mind_of)
 
     def answer(self, request: pb.Request) -> pb.Reply:
         if request.probe:
             return pb.Reply(abilities=abilities())
         if request.HasField("ask"):
             ask = request.ask
-            mind = self._mind(ask.maps.SerializeToString(), tuple(ask.labels))
+            mind = self._mind(ask.seen.SerializeToString())
             question = mind.ask(wire.to_turns(ask.turns), ask.may_stop)
             return pb.Reply(question=wire.from_question(question) if question else None)
         order = request.describe
-        mind = self._mind(order.maps.SerializeToString(), tuple(order.labels))
+        mind = self._mind(order.seen.SerializeToString())
         description = mind.describe(wire.to_turns(order.turns), order.correction or None)
         return pb.Reply(description=wire.from_description(description))
 
@@ -41,17 +40,17 @@ class Worker:
         """Run each path once while lazy imports can still open their files."""
         ids = np.zeros((8, 8), np.uint8)
         ids[:, :2] = self._labels.index("person") if "person" in self._labels else 0
-        maps = wire.from_maps(*[LabelMap(ids, self._labels)] * 2)
+        seen = wire.from_seen(*[LabelMap(ids, self._labels)] * 2)
         turns = wire.from_turns([Turn(Question("What happened?"), "I sat")])
         self.answer(pb.Request(ask=pb.Ask(turns=turns)))
-        self.answer(pb.Request(describe=pb.Describe(maps=maps, turns=turns, labels=self._labels)))
+        self.answer(pb.Request(describe=pb.Describe(seen=seen, turns=turns)))
 
-    def _read_maps(self, maps: bytes, labels: tuple[str, ...]) -> Mind:
-        if not maps:
+    def _mind_of(self, serialised: bytes) -> Mind:
+        if not serialised:
             return self._qbot.mind(None, None)
-        message = scene_pb2.Maps.FromString(maps)
-        ends = wire.to_maps(message, labels) if self._qbot.reads_maps else ()
-        return self._qbot.mind_of(wire.scene_in(message, labels), ends)
+        seen = pb.Seen.FromString(serialised)
+        ends = wire.to_maps(seen.maps, tuple(seen.labels)) if self._qbot.reads_maps else ()
+        return self._qbot.mind_of(wire.to_scene(seen.scene), ends)
 
 
 def main() -> None:

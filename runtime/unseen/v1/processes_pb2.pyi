@@ -63,29 +63,35 @@ class Trigger(_message.Message):
     active: bool
     def __init__(self, camera: _Optional[str] = ..., active: bool = ...) -> None: ...
 
-class Ask(_message.Message):
-    __slots__ = ("maps", "turns", "may_stop", "labels")
+class Seen(_message.Message):
+    __slots__ = ("maps", "labels", "scene")
     MAPS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    SCENE_FIELD_NUMBER: _ClassVar[int]
+    maps: _scene_pb2.Maps
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    scene: _scene_pb2.Scene
+    def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ...) -> None: ...
+
+class Ask(_message.Message):
+    __slots__ = ("seen", "turns", "may_stop")
+    SEEN_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
     MAY_STOP_FIELD_NUMBER: _ClassVar[int]
-    LABELS_FIELD_NUMBER: _ClassVar[int]
-    maps: _scene_pb2.Maps
+    seen: Seen
     turns: _containers.RepeatedCompositeFieldContainer[_dialog_pb2.Turn]
     may_stop: bool
-    labels: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., may_stop: bool = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, seen: _Optional[_Union[Seen, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., may_stop: bool = ...) -> None: ...
 
 class Describe(_message.Message):
-    __slots__ = ("maps", "turns", "correction", "labels")
-    MAPS_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("seen", "turns", "correction")
+    SEEN_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
     CORRECTION_FIELD_NUMBER: _ClassVar[int]
-    LABELS_FIELD_NUMBER: _ClassVar[int]
-    maps: _scene_pb2.Maps
+    seen: Seen
     turns: _containers.RepeatedCompositeFieldContainer[_dialog_pb2.Turn]
     correction: str
-    labels: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., correction: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, seen: _Optional[_Union[Seen, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., correction: _Optional[str] = ...) -> None: ...
 
 class Reply(_message.Message):
     __slots__ = ("error", "ready", "clip", "question", "description", "sighting", "camera", "abilities", "view")

@@ -32,7 +32,7 @@ class FakeWorker(FakeMind):
     async def run(self, job):
         return job(self)
 
-    def mind(self, maps, labels):
+    def mind(self, seen):
         return self
 
 

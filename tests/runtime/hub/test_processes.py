@@ -29,7 +29,7 @@ def process_of(module):
 
 
 def mind_in(worker, start, end):
-    return worker.mind(wire.from_maps(start, end), start.names)
+    return worker.mind(wire.from_seen(start, end))
 
 
 @pytest.fixture
@@ -59,6 +59,12 @@ def test_the_processes_give_what_the_library_gives(worker, sensor, qbot, segment
             local.answer(answer)
         assert remote.describe() == local.describe()
     assert remote.correct("Max napped") == local.correct("Max napped")
+
+
+def test_the_sentence_follows_the_stored_scene_though_the_rules_may_have_changed(worker, room):
+    seen = wire.from_seen(room(), room())
+    seen.scene.end.people = 1
+    assert worker.mind(seen).describe([], None).text == "Someone came into view."
 
 
 @linux

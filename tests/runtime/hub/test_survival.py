@@ -55,8 +55,8 @@ def test_an_answer_is_stored_while_the_worker_hangs(hub):
 def test_a_dialog_that_always_breaks_the_worker_is_closed_word_for_word(hub):
     event = hub.add_event()
     with hub.database() as database, database.writing():
-        without_labels = api.Event(maps=event.maps).SerializeToString()
-        database.rows("UPDATE events SET maps = ?", zlib.compress(without_labels))
+        too_large = api.Event(maps=event.maps, labels=["x" * (1 << 20)]).SerializeToString()
+        database.rows("UPDATE events SET maps = ?", zlib.compress(too_large))
     hub.own.answer(event, "I slipped")
     text = eventually(lambda: hub.event(event).description.text)
     assert text.endswith('by the bed. The resident said: "I slipped".')
