@@ -10,7 +10,7 @@ from unseen.inference.runner import Runner, Step, Tensors
 
 
 class OnnxRuntimeRunner:
-    def __init__(self, graph: Path, threads: int | None = None) -> None:
+    def __init__(self, graph: Path, threads: int | None = None, stepped: bool = False) -> None:
         # ONNX Runtime reports to Microsoft unless this is set before it is first imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
@@ -22,10 +22,10 @@ class OnnxRuntimeRunner:
         # The arena alone reuses scratch memory better than these plans do: a third as much is
         # touched, and it stays in the cache.
         options.enable_mem_pattern = options.enable_mem_reuse = False
-        # Idle threads of one graph would otherwise spin on the cores that the next one needs.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        # They also spin all the while that the graph loads, unless this bounds it.
-        options.add_session_config_entry("session.intra_op.spin_duration_us", "500")
+        # Idle threads would spin all the while that a graph loads, and on the cores that the next
+        # one needs. Between a decoder's steps, though, waking them again costs more.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "2000")
+        options.add_session_config_entry("session.force_spinning_stop", "0" if stepped else "1")
         # Without VNNI, x86 int8 products can overflow. The kernels that cannot are a third slower.
         options.add_session_config_entry("session.x64quantprecision", "0" if _has_vnni() else "1")
         # Widen the few 8-bit weights of float operators once, not in every run.
@@ -62,4 +62,4 @@ def default_threads() -> int:
 def on_cpu(
     bundle: Bundle, graph: Graph, variant: Variant = "int8", threads: int | None = None
 ) -> Runner:
-    return OnnxRuntimeRunner(bundle.graph(graph, variant), threads)
+    return OnnxRuntimeRunner(bundle.graph(graph, variant), threads, stepped=graph == "decoder")
