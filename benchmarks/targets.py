@@ -82,7 +82,7 @@ TARGETS = [
             f"First question, {source}, against one segmentation",
             f"event's end to first question, {source}",
             1.3,
-            "one segmentation of the same picture",
+            f"one segmentation, beside {source}",
         )
         for source in ("1 RTSP camera", "8 RTSP cameras", "a file, 1 client", "a file, 20 clients")
     ),

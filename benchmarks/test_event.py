@@ -57,12 +57,13 @@ def test_event(in_turn):
         f"event, three answers{where}": event_on(backend, ACCOUNT[:3])
         for where, backend in BACKENDS.items()
     }
-    assert all("tripped on the rug" in text for text in in_turn(works, 11))
-
-
-def test_smolvlm_in_onnx_runtime(timed):
-    peer, images = InOnnxRuntime(cached("smolvlm-onnx", export)), three_frames(SAMPLE_CLIP)
-    assert "floor" in timed(lambda: peer.describe(images), 3, "SmolVLM2 in ONNX Runtime, int8")
+    pipeline, images = PaperPipeline().eval(), list(map(torch.from_numpy, frames()))
+    works["the paper's pipeline"] = lambda: list(map(pipeline, images))
+    peer = InOnnxRuntime(cached("smolvlm-onnx", export))
+    works["SmolVLM2 in ONNX Runtime, int8"] = partial(peer.describe, three_frames(SAMPLE_CLIP))
+    *texts, features, caption = in_turn(works, 9)
+    assert all("tripped on the rug" in text for text in texts)
+    assert features[0].numel() == 512 * 7 * 7 and "floor" in caption
 
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
@@ -70,12 +71,6 @@ def test_smolvlm_in_transformers(timed, precision):
     peer, images = InTransformers(getattr(torch, precision)), three_frames(SAMPLE_CLIP)
     name = f"SmolVLM2 in transformers, {precision}"
     assert "floor" in timed(lambda: peer.describe(images), 2, name)
-
-
-def test_paper_pipeline(timed):
-    pipeline, images = PaperPipeline().eval(), list(map(torch.from_numpy, frames()))
-    features = timed(lambda: list(map(pipeline, images)), 3, "the paper's pipeline")
-    assert features[0].numel() == 512 * 7 * 7
 
 
 @pytest.mark.parametrize("answers", list(ANSWERS)[1:])
@@ -92,7 +87,7 @@ def test_event_through_the_processes(timed):
         def event():
             clip, gap = sensor.read_clip(SAMPLE_CLIP), " " * next(spaces)
             answers = [answer.replace(" ", gap, 1) for answer in ACCOUNT[:3]]
-            mind = worker.mind(wire.from_maps(clip.start, clip.end), clip.start.names)
+            mind = worker.mind(wire.from_seen(clip.start, clip.end))
             return converse(mind, answers)
 
         name = "event, three answers, through the three processes and with decoding"

@@ -33,14 +33,15 @@ def first_question_delays(hub, watchers, numbers):
         yield from (arrival - seconds(event.ended) for arrival in arrivals)
 
 
-def test_one_segmentation(figure):
+@pytest.fixture(scope="module")
+def segmentations():
+    """Times a few, warm. They are taken beside the events, so that both meet the same noise."""
     segmenter, image = Segmenter.load(), last_frame(SAMPLE_CLIP)[0].image
-    times = timeit.repeat(lambda: segmenter.segment(image), number=1, repeat=16)
-    figure("one segmentation of the same picture", ms(times[1:]), "ms")
+    return lambda count: timeit.repeat(lambda: segmenter.segment(image), number=1, repeat=count)[1:]
 
 
 @pytest.mark.parametrize(("cameras", "events"), [(1, 5), (8, 24)])
-def test_first_question_from_streams(tmp_path, figure, cameras, events):
+def test_first_question_from_streams(tmp_path, figure, segmentations, cameras, events):
     """An event ends when its quiet gap runs out. All the cameras are busy at once."""
     clip = write_loop(tmp_path / "loop.mp4", SAMPLE_CLIP, 3, 5)
     with RtspServer(tmp_path) as server:
@@ -54,24 +55,28 @@ def test_first_question_from_streams(tmp_path, figure, cameras, events):
                     server.relay(room, clip)
                 hub.own.resume()
                 delays = list(first_question_delays(hub, watchers, range(1, events + 1)))
-    name = f"event's end to first question, {cameras} RTSP camera{'s' * (cameras > 1)}"
+    source = f"{cameras} RTSP camera{'s' * (cameras > 1)}"
+    name = f"event's end to first question, {source}"
+    figure(f"one segmentation, beside {source}", ms(segmentations(16)), "ms")
     figure(name, ms(delays), "ms")
     figure(f"{name}, worst", ms(delays, 100), "ms")
 
 
 @pytest.mark.parametrize("clients", [1, 20])
-def test_first_question_from_a_file(tmp_path, figure, clients):
+def test_first_question_from_a_file(tmp_path, figure, segmentations, clients):
     """A file ends without warning, so its last picture cannot be segmented ahead."""
-    delays = []
+    delays, alone = [], []
     with HubRig(tmp_path, {"room": str(SAMPLE_CLIP)}) as hub:
         hub.own.pause()
         with watching(hub, [over_grpc] * clients) as watchers:
-            for number in range(1, 6):
+            for number in range(1, 10):
                 hub.own.resume()
                 delays += first_question_delays(hub, watchers, [number])
                 hub.own.pause()
+                alone += segmentations(4)
     who = f"{clients} client{'s' * (clients > 1)}"
     figure(f"event's end to first question, a file, {who}", ms(delays), "ms")
+    figure(f"one segmentation, beside a file, {who}", ms(alone), "ms")
 
 
 @contextmanager
