@@ -1,10 +1,13 @@
 """Rewrite a traced graph to read the 8-bit weight file, once for each backend."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
+import numpy as np
 import onnx
 from onnx import NodeProto, TensorProto
 from onnx.helper import make_node
+from onnx.numpy_helper import from_array
 
 from unseen.inference.bundle import Variant
 from unseen_export.weights import INT8, SCALE, TRANSPOSED
@@ -14,7 +17,8 @@ PREFIX = "network."  # every traced module holds its network under this name
 # T5's feed-forward layers put huge values in a few tokens, and its last norm in a few channels.
 # With one 8-bit scale for a whole tensor, a quarter of the probability moves to other words.
 _SCALED_BY_TOKEN = ("feed_forward.expand.weight", "feed_forward.reduce.weight")
-_KEPT_FLOAT = ("write.weight", "pointer_query.weight", "worth.weight")
+_IN_TWO_DIGITS = ("write.weight",)  # in float, it would be a quarter of what a step reads
+_KEPT_FLOAT = ("pointer_query.weight", "worth.weight")
 
 
 def variant_of(
@@ -38,6 +42,8 @@ def variant_of(
         if node.op_type == "MatMul" and (weight := transposes.get(node.input[1])):
             if variant == "float" or weight in _KEPT_FLOAT:
                 nodes.append(make_node("MatMul", [node.input[0], f"{weight}:wide"], node.output))
+            elif weight in _IN_TWO_DIGITS:
+                nodes += _two_digit_product(node.input[0], weight, node.output[0])
             elif weight.endswith(_SCALED_BY_TOKEN):
                 nodes += _product_by_token(node.input[0], weight, node.output[0])
             else:
@@ -73,19 +79,53 @@ def _widen(parameter: str, stored: Mapping[str, TensorProto]) -> Iterator[NodePr
 
 def _product_by_token(source: str, weight: str, out: str) -> Iterator[NodeProto]:
     """Bring every token to the same range before quantising, and back afterwards."""
-    yield make_node("Abs", [source], [f"{out}:sizes"])
-    yield make_node("ReduceMax", [f"{out}:sizes"], [f"{out}:largest"], axes=[-1])
-    yield make_node("Div", [source, f"{out}:largest"], [f"{out}:unit"])
+    yield from _unit_tokens(source, out)
     yield from _integer_product(f"{out}:unit", weight, f"{out}:product")
     yield make_node("Mul", [f"{out}:product", f"{out}:largest"], [out])
 
 
+def _two_digit_product(source: str, weight: str, out: str) -> Iterator[NodeProto]:
+    """As good as float: the input is a byte and a byte for its remainder, in one product."""
+
+    def node(operator: str, inputs: str, outputs: str, **attributes: Any) -> NodeProto:
+        names = ([f"{out}:{part}" for part in parts.split()] for parts in (inputs, outputs))
+        return make_node(operator, next(names), next(names), **attributes)
+
+    yield from _unit_tokens(source, out)
+    for name, value in (("step", 1 / 127), ("base", 254.0)):
+        yield node("Constant", "", name, value_float=value)
+    yield node("Constant", "", "zero", value=from_array(np.array(128, np.uint8)))
+    yield node("Div", "unit step", "steps")
+    yield node("Round", "steps", "whole")
+    yield node("Mul", "whole step", "high")
+    yield node("Sub", "unit high", "remainder")
+    yield node("Mul", "remainder base", "low")
+    yield node("Concat", "high low", "digits", axis=0)
+    yield node("QuantizeLinear", "digits step zero", "levels")
+    yield from _product_of_levels(weight, out, f"{out}:both")
+    yield node("Split", "both", "coarse enlarged", axis=0)
+    yield node("Div", "enlarged base", "fine")
+    yield node("Add", "coarse fine", "product")
+    yield make_node("Mul", [f"{out}:product", f"{out}:largest"], [out])
+
+
+def _unit_tokens(source: str, out: str) -> Iterator[NodeProto]:
+    yield make_node("Abs", [source], [f"{out}:sizes"])
+    yield make_node("ReduceMax", [f"{out}:sizes"], [f"{out}:largest"], axes=[-1])
+    yield make_node("Div", [source, f"{out}:largest"], [f"{out}:unit"])
+
+
 def _integer_product(source: str, weight: str, out: str) -> Iterator[NodeProto]:
     """The pattern that ONNX Runtime fuses into one kernel."""
+    outputs = [f"{out}:{part}" for part in ("levels", "step", "zero")]
+    yield make_node("DynamicQuantizeLinear", [source], outputs)
+    yield from _product_of_levels(weight, out, out)
+
+
+def _product_of_levels(weight: str, prefix: str, out: str) -> Iterator[NodeProto]:
     levels, step, zero, sums, wide, scale = (
-        f"{out}:{part}" for part in ("levels", "step", "zero", "sums", "wide", "scale")
+        f"{prefix}:{part}" for part in ("levels", "step", "zero", "sums", "wide", "scale")
     )
-    yield make_node("DynamicQuantizeLinear", [source], [levels, step, zero])
     yield make_node("MatMulInteger", [levels, weight + TRANSPOSED, zero], [sums])
     yield make_node("Cast", [sums], [wide], to=TensorProto.FLOAT)
     yield make_node("Mul", [step, weight + SCALE], [scale])

@@ -7,9 +7,11 @@ from torch import nn
 
 from unseen import UnseenError
 from unseen.inference.bundle import WEIGHTS, Bundle, Variant
+from unseen.inference.onnx_runtime import OnnxRuntimeRunner
 from unseen.inference.plan import VARIANTS
 from unseen_export.tracing import TENSORRT_OPERATORS, trace
-from unseen_export.weights import load_weights, save_weights
+from unseen_export.variants import variant_of
+from unseen_export.weights import load_weights, references, save_weights
 
 UINT8, INT8 = onnx.TensorProto.UINT8, onnx.TensorProto.INT8
 
@@ -23,6 +25,24 @@ def test_weights_come_back_within_half_a_step(tmp_path):
     loaded = load_weights(tmp_path / "weights")
     for name, weight in network.state_dict().items():
         assert (loaded[name] - weight).abs().max() <= weight.abs().max() / 253
+
+
+def test_the_output_layer_stays_exact_in_8_bits_beside_a_huge_channel(tmp_path):
+    torch.manual_seed(0)
+    network = nn.ModuleDict({"write": nn.Linear(512, 200, bias=False)})
+    save_weights(network, tmp_path / "weights")
+    network.load_state_dict(load_weights(tmp_path / "weights"))
+    module = nn.Module()
+    module.network, module.forward = network, network["write"].forward
+    states = torch.randn(3, 1, 512) * torch.tensor([1, 1e-3, 50]).view(3, 1, 1)
+    states[..., 7] *= 100
+    traced = trace(module, {"states": states}, ["logits"])
+    graph = variant_of(traced, references(tmp_path / "weights"), "int8")
+    assert {"MatMul", "MatMulInteger"} & {n.op_type for n in graph.graph.node} == {"MatMulInteger"}
+    onnx.save(graph, tmp_path / "graph.onnx")
+    found = OnnxRuntimeRunner(tmp_path / "graph.onnx").run({"states": states.numpy()})["logits"]
+    exact = module(states).detach().numpy()
+    assert (abs(found - exact).max(-1) < 1e-3 * abs(exact).max(-1)).all()
 
 
 def test_an_operator_that_tensorrt_may_refuse_is_refused():

@@ -39,13 +39,13 @@ class Part(Struct, kw_only=True):
     """What the graphs for TensorRT were calibrated on, and what came of it."""
 
 
-class SegmenterPart(Part):
+class SegmenterPart(Part, kw_only=True):
     labels: Annotated[tuple[str, ...], Meta(min_length=1, max_length=256)]
     width: PositiveInt
     height: PositiveInt
 
 
-class DescriberPart(Part):
+class DescriberPart(Part, kw_only=True):
     tokens: PositiveInt
     written_tokens: PositiveInt
     layers: PositiveInt
@@ -53,7 +53,7 @@ class DescriberPart(Part):
     head_channels: PositiveInt
 
 
-class PaperPart(Part):
+class PaperPart(Part, kw_only=True):
     """The paper's Q-BOT, in the describer's place."""
 
     graphs: tuple[Graph, ...]

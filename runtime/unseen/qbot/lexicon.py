@@ -1,6 +1,5 @@
 """English words and their inflections."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -26,11 +25,11 @@ class WordLists(Struct):
 
 class Lexicon:
     def __init__(self, lists: WordLists) -> None:
-        self._verbs: dict[str, list[Verb]] = defaultdict(list)
+        self._verbs: dict[str, tuple[Verb, ...]] = {}
         for entry in lists.verbs:
-            verb = Verb(*entry.split())
-            for form in set(verb):
-                self._verbs[form].append(verb)
+            alone = (Verb(*entry.split()),)  # shared by its forms, as few are another verb's too
+            for form in set(alone[0]):
+                self._verbs[form] = self._verbs.get(form, ()) + alone
         self._nouns = {form: entry for entry in lists.nouns for form in entry.split()}
         self._others = FUNCTION_WORDS | set(lists.others)
 
