@@ -1,5 +1,6 @@
 """FFmpeg's part in reading video, for a clip and for a live camera alike."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from unseen.errors import UnseenError
@@ -20,6 +22,8 @@ _FORMATS = (
     "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,mxf,nut,dhav,ivf,gif,apng,h264,hevc,m4v,mjpeg,"
     "mpjpeg,mpegvideo,yuv4mpegpipe,jpeg_pipe,png_pipe"
 )
+# One for all cameras: PyAV would give each thread its own, with more threads and buffers.
+_converter, _converting = VideoReformatter(), threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,9 @@ def decode(
 
 def upright_image(frame: av.VideoFrame, turns: int) -> NDArray[np.uint8]:
     """BGR. It may share the frame's memory."""
-    image = np.asarray(frame.to_ndarray(format="bgr24"), np.uint8)
+    with _converting:
+        frame = _converter.reformat(frame, format="bgr24")
+    image = np.asarray(frame.to_ndarray(), np.uint8)
     return np.ascontiguousarray(np.rot90(image, turns))
 
 

@@ -63,7 +63,7 @@ def _grid(frame: av.VideoFrame, turns: int) -> Grid:
     width, height = (GRID_HEIGHT, GRID_WIDTH) if turns % 2 else (GRID_WIDTH, GRID_HEIGHT)
     points = _POINTS * width, _POINTS * height
     if frame.format.name not in _LUMA_FIRST:
-        frame = frame.reformat(*points, "gray", interpolation="POINT")
+        frame = frame.reformat(*points, "gray", interpolation="POINT", threads=1)
     plane = frame.planes[0]
     rows = np.frombuffer(plane, np.uint8).reshape(plane.height, -1)  # type: ignore[call-overload]
     luma = rows[:, : plane.width]

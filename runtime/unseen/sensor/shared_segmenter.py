@@ -17,7 +17,7 @@ class SharedSegmenter:
     def __init__(self, segmenter: Segmenter, size: tuple[int, int]) -> None:
         self.size = size
         self._segmenter = segmenter
-        # One thread, as a GPU needs. FFmpeg's colour converter keeps its buffers by thread, too.
+        # One thread, as a GPU needs.
         self._thread = ThreadPoolExecutor(1, "segmenter")
         self._busy_since = math.inf
 

@@ -1,5 +1,9 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import av
 import numpy as np
+import psutil
 import pytest
 
 from footage_rig import lit, noisy, picture
@@ -73,3 +77,18 @@ def test_dusk_does_not_flap(sample_frames):
     gains = np.geomspace(0.3, 0.005, 300) * (1 + 0.2 * np.sin(np.arange(300) / 5))
     states = list(coverings(lit(room, gain) for gain in gains))
     assert states == sorted(states) and states[-1] and not states[0]
+
+
+@pytest.mark.parametrize("form", ["yuv420p", "yuyv422"])
+def test_cameras_that_fall_behind_start_no_threads(form):
+    together, me = threading.Barrier(8), psutil.Process()
+
+    def shrink():
+        Picture(0, av.VideoFrame(640, 360, form), Shape(0, 1.0)).shrink(336, 252)
+
+    with ThreadPoolExecutor(8) as cameras:
+        list(cameras.map(lambda _: together.wait(), range(8)))
+        shrink()
+        before = me.num_threads()
+        list(cameras.map(lambda _: (together.wait(), shrink()), range(8)))
+        assert me.num_threads() <= before
