@@ -20,6 +20,7 @@ from unseen.inference.onnx_runtime import default_threads
 PLOT = "benchmarks.png"
 _HEADINGS = {
     "event": "One event, and the peers",
+    "release": "Beside the release",
     "stages": "Stages",
     "commands": "Commands from a cold start",
     "memory": "Memory",

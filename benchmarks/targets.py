@@ -74,6 +74,15 @@ TARGETS = [
     faster("One event, against the paper's pipeline", EVENT, 20, "the paper's pipeline"),
     faster("One event, against the fastest SmolVLM2", EVENT, 10, *SMOLVLM),
     faster("One event, against our models in PyTorch", EVENT, 4, f"{EVENT}, in PyTorch"),
+    *(
+        faster(
+            f"The sentence from {answers}, against release 0.1.0",
+            f"sentence from {answers}",
+            goal,
+            f"sentence from {answers}, release 0.1.0",
+        )
+        for answers, goal in (("three answers", 8), ("ten answers of 1,000 characters", 20))
+    ),
     faster(
         "Segmenter, against PyTorch", "segmenter, one frame", 5, "segmenter, one frame, in PyTorch"
     ),

@@ -33,12 +33,14 @@ def converse(mind, answers):
     return dialog.describe().text
 
 
-def event_on(backend, answers):
+def event_on(backend, answers, style="diary"):
     segmenter, qbot = Segmenter(Bundle(), backend), QBot(Bundle(), backend)
 
     def event():
-        qbot.listener.hear.cache_clear()
-        return converse(qbot.mind(*map(segmenter.segment, frames())), answers)
+        qbot.hearing.hear.cache_clear()
+        if style == "caption":
+            qbot.captioner().listener.hear.cache_clear()
+        return converse(qbot.mind(*map(segmenter.segment, frames()), style), answers)
 
     return event
 
@@ -77,6 +79,11 @@ def test_smolvlm_in_transformers(timed, precision):
 def test_other_answers(timed, answers):
     rounds = 2 if "1,000" in answers else 8
     assert timed(event_on(on_cpu, ANSWERS[answers]), rounds, f"event, {answers}").endswith(".")
+
+
+def test_the_caption_style(timed):
+    event = event_on(on_cpu, ANSWERS["ten answers of commentary"], "caption")
+    assert "laptop" in timed(event, 8, "event, ten answers of commentary, in the caption style")
 
 
 def test_event_through_the_processes(timed):

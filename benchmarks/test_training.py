@@ -27,7 +27,7 @@ DATA = Path(os.environ.get("UNSEEN_DATA", Path(__file__).parents[2] / "shared" /
 STEPS, SCORED = 6, 20
 RECIPES = {
     "segmenter": (SegmenterConfig, SegmenterTask, {"views": 8, "held_out": 4}),
-    "qbot": (QBotConfig, QBotTask, {"commentaries": 400, "accounts": 400}),
+    "qbot": (QBotConfig, QBotTask, {"commentaries": 400}),
 }
 
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason=f"no data at {DATA}; set UNSEEN_DATA")

@@ -35,6 +35,7 @@ listen:
   # calls_per_second: 500
 
 # asking:
+#   style: diary  # keeps all that is told; caption writes a short summary
 #   questions: 3  # at most, about one event
 #   cooldown: 30min  # between two dialogs
 #   daily_cap: 6  # dialogs

@@ -42,7 +42,10 @@ def test_the_main_job_runs_when_installed(source, environment, root, tmp_path):
     result = json.loads(
         output_of(unseen, "describe", clip, "--json", input="I slipped\n", cwd=tmp_path)
     )
-    assert result["description"] == "In the bedroom, the resident slipped."
+    assert (
+        result["description"]
+        == "In the bedroom, someone ended up on the floor by the bed. The resident slipped."
+    )
     training = subprocess.run(
         [unseen, "train", "qbot", "--data", "."], capture_output=True, text=True
     )
@@ -55,4 +58,4 @@ def test_the_python_examples_in_the_docs_run(root, sample_frames, tmp_path):
     page = (root / "docs" / "python.md").read_text(encoding="utf-8")
     script = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     shown = output_of(sys.executable, "-c", script, input="I slipped\n\n\n", cwd=tmp_path)
-    assert "In the bedroom, the resident slipped." in shown
+    assert "by the bed. The resident slipped." in shown

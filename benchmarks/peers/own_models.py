@@ -8,9 +8,10 @@ from torch import nn
 from unseen.inference.bundle import Bundle, Graph
 from unseen.inference.onnx_runtime import OnnxRuntimeRunner
 from unseen.inference.runner import Runner, Tensors
-from unseen.qbot.model import cache_names
+from unseen.qbot.caption.model import cache_names
 from unseen_export.describer import DecoderStep, Encoder, memory_names
-from unseen_training.models import load_describer, load_segmenter
+from unseen_export.parity import TAGGER_OUTPUTS
+from unseen_training.models import load_describer, load_segmenter, load_tagger
 
 
 class TorchRunner:
@@ -31,6 +32,8 @@ class TorchRunner:
 def in_pytorch(bundle: Bundle, graph: Graph) -> Runner:
     if graph == "segmenter":
         return TorchRunner(load_segmenter(bundle.folder), ["frame"], ["ids"])
+    if graph == "tagger":
+        return TorchRunner(load_tagger(bundle.folder), ["tokens", "parts"], TAGGER_OUTPUTS)
     network, layers = load_describer(bundle.folder), bundle.manifest.describer.layers
     memory = memory_names(layers)
     if graph == "encoder":

@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoTokenizer, DynamicCache
 from peers.smolvlm import MODEL, SIDE, WRITTEN_TOKENS, Frames, InTransformers, pixel_values, prompt
 from unseen.inference.onnx_runtime import OnnxRuntimeRunner
 from unseen.inference.runner import Tensors
-from unseen.qbot.model import cache_names
+from unseen.qbot.caption.model import cache_names
 
 
 class Vision(nn.Module):

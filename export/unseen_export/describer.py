@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from unseen.inference.bundle import DescriberPart, Graph
-from unseen.qbot.model import cache_names
+from unseen.qbot.caption.model import cache_names
 from unseen_export.tracing import trace
 
 

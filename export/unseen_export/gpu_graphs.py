@@ -42,7 +42,7 @@ def write_gpu_graphs(bundle: Bundle, model: Model, exercise: Exercise, inputs: s
             "in_int8": len(steps),
             "largest_product": round(max(peaks, default=0)),
         }
-    parts = bundle.manifest.segmenter, bundle.manifest.describer
+    parts = bundle.manifest.segmenter, bundle.manifest.describer, bundle.manifest.tagger
     write_manifest(bundle.folder, *parts)
     written, exact = Bundle(bundle.folder), partial(on_cpu, variant="float")
     for variant in variants:

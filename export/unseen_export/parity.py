@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 from torch import nn
 
 from unseen.errors import UnseenError
-from unseen.inference.agreement import Text, decoded, moved_probability, segmented
+from unseen.inference.agreement import Text, decoded, moved_probability, moved_tags, segmented
 from unseen.inference.bundle import DescriberPart
-from unseen.inference.runner import Runner
+from unseen.inference.runner import Runner, Tensors
 from unseen_export.describer import DescriberLike
+
+TAGGER_OUTPUTS = ("words", "answer", "facts")
 
 
 @torch.no_grad()
@@ -21,6 +23,13 @@ def pixel_disagreement(
     """The share of pixels that get another class."""
     expected = torch.cat([module(torch.from_numpy(frame[None])) for frame in frames]).numpy()
     return float(np.mean(segmented(runner, frames) != expected))
+
+
+@torch.no_grad()
+def tag_disagreement(module: nn.Module, runner: Runner, turns: Sequence[Tensors]) -> float:
+    outputs = (module(*map(torch.from_numpy, turn.values())) for turn in turns)
+    expected = [dict(zip(TAGGER_OUTPUTS, map(np.asarray, out), strict=True)) for out in outputs]
+    return moved_tags(list(map(runner.run, turns)), expected)
 
 
 @torch.no_grad()

@@ -12,7 +12,7 @@ from unseen.errors import UnseenError
 
 OPSET, IR_VERSION = 17, 8
 
-# The part of TensorRT's operator list that segmenters and describers use.
+# The part of TensorRT's operator list that the models use.
 TENSORRT_OPERATORS = frozenset(
     "Abs Add And ArgMax AveragePool BatchNormalization Cast Ceil Clip Concat Constant "
     "ConstantOfShape Conv ConvTranspose Cos CumSum DepthToSpace DequantizeLinear Div Einsum Elu "
@@ -23,6 +23,17 @@ TENSORRT_OPERATORS = frozenset(
     "ReduceMin ReduceProd ReduceSum Relu Reshape Resize ScatterND Shape Sigmoid Sin Slice Softmax "
     "Softplus SpaceToDepth Split Sqrt Squeeze Sub Tanh Tile Transpose Unsqueeze Where".split()
 )
+
+
+class Held(nn.Module):
+    """Every traced module holds its network under this one name."""
+
+    def __init__(self, network: nn.Module) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        return self.network(*inputs)
 
 
 def trace(

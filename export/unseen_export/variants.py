@@ -18,7 +18,13 @@ PREFIX = "network."  # every traced module holds its network under this name
 # With one 8-bit scale for a whole tensor, a quarter of the probability moves to other words.
 _SCALED_BY_TOKEN = ("feed_forward.expand.weight", "feed_forward.reduce.weight")
 _IN_TWO_DIGITS = ("write.weight",)  # in float, it would be a quarter of what a step reads
-_KEPT_FLOAT = ("pointer_query.weight", "worth.weight")
+_KEPT_FLOAT = (
+    "pointer_query.weight",
+    "worth.weight",
+    "word_head.weight",
+    "answer_head.weight",
+    "fact_head.weight",
+)
 
 
 def variant_of(

@@ -16,7 +16,7 @@ from onnx.numpy_helper import to_array
 from torch import nn
 
 from unseen.errors import UnseenError
-from unseen.inference.agreement import sample_frames, sample_texts
+from unseen.inference.agreement import sample_frames, sample_texts, sample_turns
 from unseen.inference.bundle import (
     FORMAT_VERSION,
     MANIFEST,
@@ -25,22 +25,32 @@ from unseen.inference.bundle import (
     DescriberPart,
     Graph,
     Manifest,
+    Model,
     PaperPart,
+    Part,
     SegmenterPart,
     Variant,
     file_sha256,
     graph_file,
+    model_of,
     seal_of,
     weights_file,
 )
 from unseen.inference.onnx_runtime import OnnxRuntimeRunner
 from unseen.inference.runner import Runner
-from unseen.qbot.vocabulary import Vocabulary
+from unseen.qbot.caption.vocabulary import Vocabulary
+from unseen.qbot.diary.tokens import TOKENIZER, Tokens
 from unseen.records import to_json
 from unseen_export.describer import trace_describer
-from unseen_export.parity import pixel_disagreement, token_disagreement, within_limit
+from unseen_export.parity import (
+    TAGGER_OUTPUTS,
+    pixel_disagreement,
+    tag_disagreement,
+    token_disagreement,
+    within_limit,
+)
 from unseen_export.pixels import PixelsToIds
-from unseen_export.tracing import trace
+from unseen_export.tracing import Held, trace
 from unseen_export.variants import variant_of
 from unseen_export.weights import load_weights, references, save_tensors, save_weights
 
@@ -84,6 +94,22 @@ def write_segmenter(folder: Path, module: PixelsToIds, part: SegmenterPart) -> S
     return replace(part, parity=parity)
 
 
+def write_tagger(folder: Path, network: nn.Module, part: Part, tokenizer: str) -> Part:
+    (folder / TOKENIZER).write_bytes(tokenizer.encode())
+    turns = sample_turns(Tokens(tokenizer))
+    inputs = {name: torch.from_numpy(value) for name, value in turns[0].items()}
+    axes = {name: {1: "answer_length"} for name in (*inputs, "words")}
+    module = Held(network)
+    parity = _write_graphs(
+        folder,
+        module,
+        network,
+        {"tagger": trace(module, inputs, TAGGER_OUTPUTS, axes)},
+        lambda reference, runners: tag_disagreement(reference, runners[0], turns),
+    )
+    return replace(part, parity=parity)
+
+
 def write_describer(
     folder: Path, network: Any, part: DescriberPart, files: Mapping[str, str]
 ) -> DescriberPart:
@@ -121,21 +147,24 @@ def write_unrounded(folder: Path, graphs: Mapping[Graph, onnx.ModelProto]) -> di
     return runners
 
 
-def copy_part(base: Bundle, folder: Path, segmenter: bool) -> None:
-    """The segmenter's files, or all the others."""
+def copy_part(base: Bundle, folder: Path, model: Model) -> None:
     for name in base.manifest.sha256:
-        if name.startswith("segmenter.") == segmenter:
+        if model_of(name) == model:
             shutil.copyfile(base.file(name), folder / name)
 
 
 def write_manifest(
-    folder: Path, segmenter: SegmenterPart, describer: DescriberPart | PaperPart
+    folder: Path,
+    segmenter: SegmenterPart,
+    describer: DescriberPart | PaperPart,
+    tagger: Part | None,
 ) -> None:
     files = sorted(path for path in folder.iterdir() if path.name != MANIFEST)
     manifest = Manifest(
         format_version=FORMAT_VERSION if isinstance(describer, PaperPart) else 1,
         segmenter=segmenter,
         describer=describer,
+        tagger=tagger,
         sha256={path.name: file_sha256(path) for path in files},
     )
     manifest.seal = seal_of(to_json(manifest))

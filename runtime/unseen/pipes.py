@@ -61,11 +61,11 @@ def reporting_pipe() -> Iterator[Pipe]:
         abandon(error)
 
 
-def what_to_load(pipe: Pipe) -> tuple[Bundle, Plan]:
-    """The hub's first message."""
+def what_to_load(pipe: Pipe) -> tuple[Bundle, Plan, str]:
+    """The hub's first message: the models, where they run, and Q-BOT's style."""
     if (order := pipe.receive(pb.Load)) is None:
         sys.exit()
-    return Bundle(wire.to_path(order.bundle)), from_json(Plan, order.plan)
+    return Bundle(wire.to_path(order.bundle)), from_json(Plan, order.plan), order.style
 
 
 def abandon(error: GpuError) -> NoReturn:

@@ -81,7 +81,9 @@ def test_only_products_that_bear_it_go_to_int8(spiky):
     assert 0 < np.abs(found - watcher.run(inputs)["y"]).max() < 0.1
 
 
-@pytest.mark.parametrize(("model", "overflows"), [("segmenter", False), ("describer", True)])
+@pytest.mark.parametrize(
+    ("model", "overflows"), [("segmenter", False), ("tagger", False), ("describer", True)]
+)
 def test_the_shipped_halves_have_room_to_spare(model, overflows, tmp_path):
     bundle = Bundle(shutil.copytree(DEFAULT_BUNDLE, tmp_path / "bundle"))
     watchers = {graph: Watcher(bundle.graph(graph, "float")) for graph in MODELS[model]}

@@ -35,6 +35,7 @@ def described_events():
         description = wire.from_description(dialog.describe())
         event = api.Event(camera=camera, cause="motion", maps=sample_maps(), labels=labels)
         event.MergeFrom(api.Event(description=description, scene=description.scene))
+        event.MergeFrom(api.Event(concern=dialog.concern))
         event.MergeFrom(api.Event(state=api.Event.ANSWERED, turns=wire.from_turns(dialog.turns)))
         events.append(event)
     return events

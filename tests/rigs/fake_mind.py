@@ -25,6 +25,9 @@ class FakeMind:
             return None
         return Question(f"Question {len(turns) + 1}?")
 
+    def concern(self, turns):
+        return None
+
     def describe(self, turns, correction):
         if self.failure:
             raise self.failure

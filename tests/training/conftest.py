@@ -1,6 +1,7 @@
 """Tiny pretrained models and a tiny data folder, all made up, so that training takes seconds."""
 
 import json
+import os
 import shutil
 
 import cv2
@@ -8,7 +9,14 @@ import numpy as np
 import pytest
 import torch
 import yaml
-from transformers import Dinov2Config, Dinov2Model, T5Config, T5ForConditionalGeneration
+from transformers import (
+    BertConfig,
+    BertModel,
+    Dinov2Config,
+    Dinov2Model,
+    T5Config,
+    T5ForConditionalGeneration,
+)
 
 from unseen_training.pretrained import pretrained_file
 
@@ -59,6 +67,32 @@ def tiny_data(tmp_path_factory):
             for thing in things.split()
         ]
         (folder / "avsd" / f"{split}.json").write_text(json.dumps({"dialogs": dialogs}))
+    (folder / "accounts").mkdir()
+    for split, thing in {"train": "tea", "valid": "soup", "test": "toast"}.items():
+        rows = f"source\ttext\nhappydb\tI made {thing}.\nsymptoms\tI feel sick after {thing}\n"
+        (folder / "accounts" / f"{split}.tsv").write_text(rows)
+    rows = "".join(f"Do you like number {n}?\tI love it.\tyes\n" for n in range(20))
+    (folder / "accounts" / "indirect_answers.tsv").write_text(f"question\tanswer\tmeans\n{rows}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def teacher(root):
+    found = next((root / ".venv" / "teacher").glob("en_core_web_sm/en_core_web_sm-*"), None)
+    if found is None:
+        without = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        without("spaCy's en_core_web_sm is missing; see scripts/install-test-tools")
+    return found
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    torch.manual_seed(0)
+    config = BertConfig(
+        hidden_size=64, intermediate_size=64, num_hidden_layers=1, num_attention_heads=2
+    )
+    BertModel(config).save_pretrained(folder := tmp_path_factory.mktemp("bert"))
+    shutil.copy(pretrained_file("sentence-transformers/all-MiniLM-L6-v2", "tokenizer.json"), folder)
     return folder
 
 
@@ -110,7 +144,6 @@ def recipes(tmp_path_factory, tiny_dinov2, tiny_t5):
             "tokens": 1500,
             "written_tokens": 300,
             "commentaries": 40,
-            "accounts": 40,
             "learning_rate": 0.03,
         },
     }

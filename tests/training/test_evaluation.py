@@ -4,8 +4,8 @@ import pytest
 from unseen_training.data.avsd import Recording, Round, load_dialogs
 from unseen_training.evaluation.captions import cider_by_dialog, copy_rule, with_interval
 from unseen_training.evaluation.confusion import Confusion
+from unseen_training.evaluation.meaning import lost_words
 from unseen_training.evaluation.replay import UNKNOWN, Matcher, ReplayedResident, normalise
-from unseen_training.evaluation.residents import faults
 from unseen_training.evaluation.sources import unsourced_words
 
 
@@ -58,10 +58,31 @@ def test_the_source_check(sentence, dialog, unsourced):
     assert unsourced_words(sentence, dialog) == unsourced
 
 
-def test_key_facts_must_keep_their_order_and_spelling():
-    assert faults("Zoë fed Biscuit.", ["Zoë", "Biscuit"], ["she"]) == []
-    assert faults("Biscuit fed Zoë.", ["Zoë", "Biscuit"], []) == ["lacks Biscuit"]
-    assert faults("She fed biscuit.", ["Biscuit"], ["she"]) == ["lacks Biscuit", "has she"]
+@pytest.mark.parametrize(
+    ("statement", "entry", "lost"),
+    [
+        ("I don't walk my dog", "The resident doesn't walk their dog.", []),
+        ("I walk and I cant run", "The resident walks and they cannot run.", []),
+        ("Nothing fell", "Someone fell.", ["nothing"]),
+        ("I didn't eat and didn't drink", "The resident didn't eat and did drink.", ["not"]),
+        ("I took 2½ pills", "The resident took 21 2 pills.", ["2½"]),
+        ("I took 0.5 mg", "The resident took 5 mg.", ["0.5"]),
+        ("Dad tripped", "The resident tripped.", ["dad"]),
+    ],
+)
+def test_the_meaning_check(statement, entry, lost):
+    assert lost_words(statement, entry) == lost
+
+
+def test_real_statements_keep_their_words_and_few_are_quoted(result_of, data):
+    report = result_of("evaluate", "--data", data, "--split", "valid", "--only", "residents")
+    scores = report["residents"]
+    kept, quoted, raised = (
+        scores[name]["right"] / scores[name]["of"]
+        for name in ("statements kept whole", "statements quoted", "happy moments with a concern")
+    )
+    assert kept >= 0.99 and quoted <= 0.15 and raised <= 0.03
+    assert scores["indirect answers put in other words"] == []
 
 
 def test_evaluate_on_real_data(unseen, result_of, data):

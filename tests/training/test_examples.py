@@ -1,13 +1,9 @@
 import random
-from itertools import islice
 
 import pytest
 
-from unseen.inference.bundle import Bundle
-from unseen.qbot.vocabulary import Vocabulary
-from unseen_training.qbot.examples import accounts, made_up_scene
+from unseen_training.qbot.examples import made_up_scene
 from unseen_training.qbot.pruning import Pruner
-from unseen_training.qbot.residents import Residents
 
 GRAMMAR = "a an the and then , . is it on in to up from person someone their"
 
@@ -25,7 +21,7 @@ GRAMMAR = "a an the and then , . is it on in to up from person someone their"
 )
 def test_targets_keep_only_what_was_told(qbot, reference, told, target):
     allowed = f"{GRAMMAR} {told}".split()
-    assert Pruner(qbot.listener.lexicon).prune(reference.split(), allowed) == target.split()
+    assert Pruner(qbot.hearing.lexicon).prune(reference.split(), allowed) == target.split()
 
 
 def test_made_up_scenes_are_mostly_right():
@@ -33,15 +29,3 @@ def test_made_up_scenes_are_mostly_right():
     rooms = [made_up_scene("a person cooks in the kitchen", rng).room for _ in range(200)]
     assert 120 < rooms.count("kitchen") < 180
     assert {None, "bedroom"} <= set(rooms)
-
-
-def test_made_up_accounts_are_varied_and_repeatable(qbot):
-    vocabulary = Vocabulary(Bundle().file("tokenizer.json").read_text(encoding="utf-8"))
-    residents = Residents(qbot.listener.lexicon, ["wash a cup"], ["walrus"])
-    first, second = (
-        list(islice(accounts(residents, qbot.listener, vocabulary, random.Random(0)), 200))
-        for _ in range(2)
-    )
-    assert first == second
-    assert len({tuple(example.target) for example in first}) > 190
-    assert not {"i", "my", "me"} & {word for example in first for word in example.target}

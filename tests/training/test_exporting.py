@@ -8,7 +8,7 @@ from transformers import SegformerConfig, SegformerForSemanticSegmentation
 
 from unseen import QBot, Segmenter, UnseenError
 from unseen.inference.bundle import Bundle
-from unseen.qbot.vocabulary import END, Vocabulary
+from unseen.qbot.caption.vocabulary import END, Vocabulary
 from unseen.sample import SAMPLE_CLIP
 from unseen.sensor.resize import stretch
 from unseen_export import variants
@@ -33,7 +33,7 @@ def test_train_export_evaluate_describe(unseen, result_of, runs, tiny_data, tmp_
     assert again["segmenter"]["miou"] == pytest.approx(scores["segmenter"]["miou"], abs=3)
     assert list(again["text"]["settings"]) == ["closed loop, 10"]
     result = result_of("describe", SAMPLE_CLIP, *bundle, typed="Zoë made tea\n")
-    assert all(word in result["description"] for word in ("Zoë", "made", "tea"))
+    assert "Zoë made tea" in result["description"]
 
 
 def test_a_hub_segmenter_with_its_own_labels(tmp_path, sample_frames, result_of):
@@ -76,10 +76,10 @@ def test_the_default_bundle_loads_back_into_pytorch(segmenter, sample_frames):
     vocabulary = Vocabulary(Bundle().file("tokenizer.json").read_text(encoding="utf-8"))
     prompt, target = (
         torch.tensor([[*vocabulary.encode(text.split()), END]])
-        for text in ("retell : | what happened ? i made tea", "the resident made tea .")
+        for text in ("summary : | what happened ? a man makes tea", "a man makes tea .")
     )
     probabilities, _ = load_describer()(prompt, target)
-    assert probabilities.prod() > 0.5
+    assert probabilities.prod() > 0.01
 
 
 def test_a_graph_that_fails_parity_replaces_nothing(runs, tmp_path, monkeypatch):

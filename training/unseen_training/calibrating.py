@@ -1,12 +1,11 @@
 """What the graphs for TensorRT are calibrated on: training data, and never test data."""
 
-import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from unseen.inference.agreement import disagreement
-from unseen.inference.bundle import Bundle, Model, PaperPart
+from unseen.inference.bundle import Bundle, Model, PaperPart, model_of
 from unseen.inference.onnx_runtime import on_cpu
 from unseen.inference.runner import Backend
 from unseen.qbot.bot import QBot
@@ -18,10 +17,9 @@ from unseen_export.gpu_graphs import write_gpu_graphs
 from unseen_training.data.avsd import load_dialogs
 from unseen_training.data.pictures import grey_copy, pictures_in, tuning_split
 from unseen_training.loop import with_progress
-from unseen_training.qbot.examples import caption_phrases
-from unseen_training.qbot.residents import Residents
+from unseen_training.tagger.made_up import made_up_answers
 
-_ROOMS, _PEOPLE, _DIALOGS = 32, 16, 32
+_ROOMS, _PEOPLE, _DIALOGS, _ANSWERS = 32, 16, 32, 256
 
 Item = TypeVar("Item")
 
@@ -35,8 +33,15 @@ def calibrate(folder: Path, model: Model, data: Path | None) -> None:
         )
     else:
         describe = _converse if isinstance(bundle.manifest.describer, PaperPart) else _describe
-        exercise = _see if model == "segmenter" else describe
-        write_gpu_graphs(bundle, model, lambda b, w: exercise(b, w, data), "training data")
+        exercise = {"segmenter": _see, "tagger": _tag, "describer": describe}[model]
+        write_gpu_graphs(
+            bundle, model, lambda b, w: exercise(b, _or_cpu(w, model), data), "training data"
+        )
+
+
+def _or_cpu(watched: Backend, model: Model) -> Backend:
+    """Q-BOT runs two models, and only one is being calibrated."""
+    return lambda bundle, graph: (watched if model_of(graph) == model else on_cpu)(bundle, graph)
 
 
 def _see(bundle: Bundle, backend: Backend, data: Path) -> None:
@@ -48,16 +53,21 @@ def _see(bundle: Bundle, backend: Backend, data: Path) -> None:
         segmenter.segment(image if index % 4 else grey_copy(image))  # as at night
 
 
+def _tag(bundle: Bundle, backend: Backend, _data: Path) -> None:
+    """The made-up answers come with the package."""
+    hearing = QBot(bundle, backend).hearing
+    for question, answer, _ in _spread(list(made_up_answers()), _ANSWERS):
+        hearing.hear(Turn(Question(question), answer))
+
+
 def _describe(bundle: Bundle, backend: Backend, data: Path) -> None:
-    """Commentaries to summarise and residents' accounts to retell, through the real search."""
-    qbot, rng = QBot(bundle, backend), random.Random(0)
-    recordings = _spread(load_dialogs(data, "train"), _DIALOGS)
-    lexicon = qbot.listener.lexicon
-    residents = Residents(lexicon, caption_phrases(recordings, lexicon), sorted(qbot.bank.things))
+    """Commentaries to summarise, through the real search."""
+    qbot, recordings = QBot(bundle, backend), _spread(load_dialogs(data, "train"), _DIALOGS)
     for index, recording in enumerate(with_progress(recordings, "Calibrating the describer")):
         rounds = recording.dialog[:MAX_QUESTIONS]
-        qbot.describe([(r.question if index % 2 else "", r.answer) for r in rounds])
-        qbot.describe(residents.dialog(rng)[0][:MAX_QUESTIONS])
+        qbot.describe(
+            [(r.question if index % 2 else "", r.answer) for r in rounds], style="caption"
+        )
 
 
 def _converse(bundle: Bundle, backend: Backend, data: Path) -> None:

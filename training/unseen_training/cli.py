@@ -11,11 +11,13 @@ import typer
 from unseen.cli.options import BundleOption, JsonOption
 from unseen.cli.resident import say
 from unseen.errors import UnseenError
-from unseen.inference.bundle import Variant
+from unseen.inference.bundle import MODELS, Variant
 
 train = typer.Typer(help="Train a model (needs the train extra).", no_args_is_help=True)
 
-Data = Annotated[Path, typer.Option(help="The folder with avsd/, nyuv2/, people/ and clips/.")]
+Data = Annotated[
+    Path, typer.Option(help="The folder with accounts/, avsd/, nyuv2/, people/ and clips/.")
+]
 Run = Annotated[Path, typer.Option(help="The run's folder. A run that is there is resumed.")]
 Config = Annotated[Path | None, typer.Option(help="A YAML file that replaces keys of the recipe.")]
 Features = Annotated[
@@ -35,8 +37,9 @@ class Split(str, Enum):
     test = "test"
 
 
-def need_the_train_extra() -> None:
-    for module in ("torch", "transformers", "accelerate", "onnx", "pycocoevalcap", "lemminflect"):
+def need_the_train_extra(*more: str) -> None:
+    usual = "torch", "transformers", "accelerate", "onnx", "pycocoevalcap", "lemminflect"
+    for module in (*usual, *more):
         if find_spec(module) is None:
             raise UnseenError(f"this command needs {module}; install unseen with its train extra")
 
@@ -53,9 +56,21 @@ def train_segmenter(data: Data, out: Run = Path("runs/segmenter"), config: Confi
     fit(lambda accelerator: SegmenterTask(settings, data, out, accelerator), settings, out)
 
 
+@train.command("tagger")
+def train_tagger(data: Data, out: Run = Path("runs/tagger"), config: Config = None) -> None:
+    """Train the tagger, which retells answers and reads their concern."""
+    need_the_train_extra("spacy")
+    from unseen_training.config import load_config
+    from unseen_training.loop import fit
+    from unseen_training.tagger.task import TaggerConfig, TaggerTask
+
+    settings = load_config(TaggerConfig, "tagger", config)
+    fit(lambda accelerator: TaggerTask(settings, data, out, accelerator), settings, out)
+
+
 @train.command("qbot")
 def train_qbot(data: Data, out: Run = Path("runs/qbot"), config: Config = None) -> None:
-    """Fit the question policy and train the describer."""
+    """Fit the caption style's question policy and train its describer."""
     need_the_train_extra()
     from unseen_training.config import load_config
     from unseen_training.loop import fit
@@ -92,27 +107,29 @@ def export(
     segmenter: Annotated[
         str | None, typer.Option(help="A run's folder, or a Hugging Face model's name or folder.")
     ] = None,
+    tagger: Annotated[Path | None, typer.Option(help="A run's folder.")] = None,
     qbot: Annotated[Path | None, typer.Option(help="A run's folder.")] = None,
     base: Annotated[
-        Path | None, typer.Option(help="Take the other model from this bundle, not the default.")
+        Path | None, typer.Option(help="Take the other models from this bundle, not the default.")
     ] = None,
     data: Annotated[
         Path | None, typer.Option(help="The training data, to calibrate the graphs for TensorRT.")
     ] = None,
 ) -> None:
     """Write models into a bundle and check them against PyTorch (needs the train extra)."""
-    if segmenter is None and qbot is None and data is None:
+    if segmenter is None and tagger is None and qbot is None and data is None:
         raise UnseenError(
-            "there is nothing to export; give --segmenter, --qbot or both, "
+            "there is nothing to export; give --segmenter, --tagger or --qbot, "
             "or --data alone to calibrate again"
         )
     need_the_train_extra()
     from unseen_training.exporting import export_bundle
 
-    manifest = export_bundle(out, segmenter, qbot, base, data)
+    manifest = export_bundle(out, segmenter, qbot, base, data, tagger)
     if data is None:
         say("The graphs for TensorRT were calibrated on a few samples; --data does it better.")
-    for name, part in (("segmenter", manifest.segmenter), ("describer", manifest.describer)):
+    parts = {name: part for name in MODELS if (part := getattr(manifest, name))}
+    for name, part in parts.items():
         shares = ", ".join(f"{variant} {share:.2%}" for variant, share in part.parity.items())
         print(f"{name} differs from its reference by: {shares}")
     print(f"{out}: {sum(path.stat().st_size for path in out.iterdir()) / 1e6:.1f} MB")

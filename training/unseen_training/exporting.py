@@ -10,6 +10,7 @@ from unseen_export.writing import (
     write_describer,
     write_manifest,
     write_segmenter,
+    write_tagger,
 )
 from unseen_training.calibrating import calibrate
 from unseen_training.loop import BEST
@@ -18,6 +19,7 @@ from unseen_training.models import (
     paper_training,
     segmenter_from_hub,
     segmenter_from_run,
+    tagger_from_run,
 )
 from unseen_training.paper.deploying import write_paper_qbot
 
@@ -28,28 +30,35 @@ def export_bundle(
     qbot: Path | None,
     base: Path | None = None,
     data: Path | None = None,
+    tagger: Path | None = None,
 ) -> Manifest[Any]:
     """A model that is not named is taken from the `base` bundle.
 
-    The named models are calibrated, or both if neither is named.
+    The named models are calibrated, or all if none is named.
     """
-    named: dict[Model, object] = {"segmenter": segmenter, "describer": qbot}
+    named: dict[Model, object] = {"segmenter": segmenter, "tagger": tagger, "describer": qbot}
     with staged(out) as folder:
         if segmenter is None:
-            copy_part(kept := Bundle(base), folder, segmenter=True)
+            copy_part(kept := Bundle(base), folder, "segmenter")
             sees = kept.manifest.segmenter
         elif Path(segmenter, BEST).exists():
             sees = write_segmenter(folder, *segmenter_from_run(Path(segmenter)))
         else:
             sees = write_segmenter(folder, *segmenter_from_hub(segmenter))
         if qbot is None:
-            copy_part(kept := Bundle(base), folder, segmenter=False)
+            copy_part(kept := Bundle(base), folder, "describer")
             writes = kept.manifest.describer
         elif training := paper_training(qbot):
             writes = write_paper_qbot(folder, qbot, training, sees.labels, Bundle(base), data)
         else:
             writes = write_describer(folder, *describer_from_run(qbot))
-        write_manifest(folder, sees, writes)
-        for model in [model for model, source in named.items() if source is not None] or named:
+        if tagger is None:
+            copy_part(kept := Bundle(base), folder, "tagger")
+            tags = kept.manifest.tagger
+        else:
+            tags = write_tagger(folder, *tagger_from_run(tagger))
+        write_manifest(folder, sees, writes, tags)
+        held = [model for model in named if tags or model != "tagger"]
+        for model in [model for model in held if named[model] is not None] or held:
             calibrate(folder, model, data)
     return Bundle(out).manifest

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from unseen.errors import UnseenError
-from unseen.inference.bundle import WEIGHTS, Bundle, BundlePath, DescriberPart, SegmenterPart
+from unseen.inference.bundle import WEIGHTS, Bundle, BundlePath, DescriberPart, Part, SegmenterPart
 from unseen.scene.label_map import plain_name
 from unseen_export.pixels import PixelsToIds
 from unseen_export.weights import load_weights
@@ -16,6 +16,7 @@ from unseen_training.loop import BEST
 from unseen_training.pretrained import pretrained_file
 from unseen_training.qbot.network import DescriberNetwork, DescriberShape
 from unseen_training.segmenter.network import SegmenterNetwork, SegmenterShape
+from unseen_training.tagger.network import TaggerNetwork, TaggerShape
 
 
 class HubSegmenter(nn.Module):
@@ -93,6 +94,12 @@ def describer_from_run(run: Path) -> tuple[DescriberNetwork, DescriberPart, dict
     return _describer(part, best["weights"]), part, best["files"]
 
 
+def tagger_from_run(run: Path) -> tuple[TaggerNetwork, Part, str]:
+    best = _best(run, "tokenizer", "tagger")
+    part = Part(network=best["shape"], training=best["training"], parity={})
+    return _tagger(part, best["weights"]), part, best["tokenizer"]
+
+
 def paper_training(run: Path) -> dict[str, Any] | None:
     """How a run of the paper's networks was trained; None for any other folder."""
     best = _read_best(run)
@@ -103,6 +110,14 @@ def load_segmenter(bundle: BundlePath = None) -> PixelsToIds:
     """A bundle's segmenter as a PyTorch module."""
     source = Bundle(bundle)
     return _segmenter(source.manifest.segmenter, load_weights(source.file(WEIGHTS["segmenter"])))
+
+
+def load_tagger(bundle: BundlePath = None) -> TaggerNetwork:
+    """A bundle's tagger as a PyTorch module."""
+    source = Bundle(bundle)
+    part = source.manifest.tagger or Bundle().manifest.tagger
+    assert part
+    return _tagger(part, load_weights(source.file(WEIGHTS["tagger"])))
 
 
 def load_describer(bundle: BundlePath = None) -> DescriberNetwork:
@@ -125,6 +140,12 @@ def _segmenter(part: SegmenterPart, weights: dict[str, Tensor]) -> PixelsToIds:
         network = SegmenterNetwork(SegmenterShape(**spec["dinov2"]))
     network.load_state_dict(weights)
     return PixelsToIds(network, spec["mean"], spec["std"], spec.get("bgr", False)).eval()
+
+
+def _tagger(part: Part, weights: dict[str, Tensor]) -> TaggerNetwork:
+    network = TaggerNetwork(TaggerShape(**part.network))
+    network.load_state_dict(weights)
+    return network.eval()
 
 
 def _describer(part: DescriberPart, weights: dict[str, Tensor]) -> DescriberNetwork:

@@ -9,7 +9,7 @@ import typer
 from unseen.cli import resident
 from unseen.cli.options import BundleOption, JsonOption
 from unseen.qbot.dialog import Dialog
-from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
+from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS, checked_style
 
 
 def describe(
@@ -23,18 +23,22 @@ def describe(
     review: Annotated[
         bool, typer.Option("--review", help="Ask to confirm or correct the sentence.")
     ] = False,
+    style: Annotated[
+        str, typer.Option(help="diary keeps all that is told; caption writes a short summary.")
+    ] = "diary",
     bundle: BundleOption = None,
     backend: Annotated[str, typer.Option(help="auto, cpu or tensorrt.")] = "auto",
     as_json: JsonOption = False,
 ) -> None:
     """Look at a clip's first and last frame, ask about it, and print what happened."""
     clip.stat()
+    chosen = checked_style(style)
     prepared = resident.read_answers(answers) if answers else None
     # Late, as `unseen --help` loads this module too.
     from unseen.cli.one_clip import look_at
     from unseen.hub.exporting import dialog_record
 
-    with look_at(clip, bundle, backend) as (mind, run):
+    with look_at(clip, bundle, backend, chosen) as (mind, run):
         # Answers that are already written should not be lost to an early stop.
         fewest = min(len(prepared), questions) if prepared else 1
         dialog = Dialog(mind, questions, fewest)

@@ -15,17 +15,18 @@ from unseen.hub.sensor_client import SensorClient
 from unseen.inference.backends import InferenceSettings, Plan, prepare
 from unseen.inference.bundle import WEIGHTS, Bundle
 from unseen.qbot.dialog import Mind
+from unseen.qbot.messages import Style
 from unseen.qbot.sandbox import SECCOMP
 
 
 @contextmanager
 def look_at(
-    clip: Path, bundle: Path | None, backend: str
+    clip: Path, bundle: Path | None, backend: str, style: Style
 ) -> Iterator[tuple[Mind, dict[str, object]]]:
     """Q-BOT with the clip's maps before it, and what `--json` tells of the run."""
     models = Bundle(bundle)
-    plan = _plan(backend, models)
-    with closing(QBotClient(models, plan)) as worker:
+    plan = _plan(backend, models, style)
+    with closing(QBotClient(models, plan, style)) as worker:
         with closing(SensorClient(models, plan)) as sensor:
             # A half-copied bundle is caught here. The weights are checked by whoever loads them.
             for name in sorted(models.manifest.sha256.keys() - WEIGHTS.values()):
@@ -43,9 +44,9 @@ def look_at(
         yield mind, {"cut_off": seen.cut_off, "isolation": isolation}
 
 
-def _plan(backend: str, models: Bundle) -> Plan:
+def _plan(backend: str, models: Bundle, style: Style) -> Plan:
     try:
         asked = InferenceSettings.model_validate({} if backend == "auto" else {"backend": backend})
     except ValidationError as error:
         raise UnseenError(first_problem(error)) from None
-    return prepare(profile_for("auto").fill(asked), models, say)
+    return prepare(profile_for("auto").fill(asked), models, say, models.models(style))

@@ -62,7 +62,8 @@ def _run(config: Path, level: int, started: Callable[["Hub"], Awaitable[None]]) 
     logging.getLogger("unseen").setLevel(level)
     file = ConfigFile(config)
     file.sensor_settings()  # a mistake should not wait for engines to be built
-    plan = prepare(file.config.inference(), Bundle(file.config.bundle), say)
+    bundle = Bundle(file.config.bundle)
+    plan = prepare(file.config.inference(), bundle, say, bundle.models(file.config.asking.style))
     asyncio.run(serving.serve(file, plan, started))
 
 

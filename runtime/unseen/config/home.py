@@ -19,7 +19,7 @@ from unseen.config.smart_home import Metrics, Mqtt, Nudge
 from unseen.config.values import Duration, Host, LocalPath, Port, Section
 from unseen.device.profiles import DeviceName, profile_for
 from unseen.inference.settings import InferenceSettings
-from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
+from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS, Style
 
 _NONE = ("off", "none", "no", "false", "never")
 _CLOCK = r"(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?"
@@ -78,6 +78,7 @@ class Listen(Section):
 
 
 class Asking(Section):
+    style: Style = "diary"
     questions: int = Field(default=DEFAULT_QUESTIONS, ge=0, le=MAX_QUESTIONS)
     cooldown: Duration = 1800.0
     daily_cap: int = Field(default=6, ge=0)

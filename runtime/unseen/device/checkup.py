@@ -40,8 +40,9 @@ def checkup(path: Path | None, ask_hub: AskHub) -> Iterator[Check]:
     yield Check("bundle", "ok", f"{len(bundle.manifest.sha256)} files match their checksums")
     settings = home.inference() if home else profile.fill(InferenceSettings())
     build = shlex.join(["unseen", "build-engines", *(["--config", str(path)] if home else [])])
-    plan = yield from check_engines(settings, bundle, profile.is_jetson, build)
-    yield from check_processes(bundle, plan)
+    style = home.asking.style if home else "diary"
+    plan = yield from check_engines(settings, bundle, style, profile.is_jetson, build)
+    yield from check_processes(bundle, plan, style)
     if path and home:
         yield from _home(path, home, bundle, ask_hub)
 

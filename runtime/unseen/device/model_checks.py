@@ -11,9 +11,10 @@ from unseen.hub.launching import ChildDied
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.sensor_client import SensorClient
 from unseen.inference.backends import GpuError, InferenceSettings, Plan, probe
-from unseen.inference.bundle import MODELS, Bundle, PaperPart
+from unseen.inference.bundle import Bundle
 from unseen.inference.engine_client import engines_from_child
 from unseen.qbot.dialog import Dialog
+from unseen.qbot.messages import Style
 from unseen.qbot.sandbox import SECCOMP
 from unseen.sample import SAMPLE_CLIP
 
@@ -29,7 +30,7 @@ class _NeedsBuilding(Exception):
 
 
 def check_engines(
-    settings: InferenceSettings, bundle: Bundle, expects_gpu: bool, build_command: str
+    settings: InferenceSettings, bundle: Bundle, style: Style, expects_gpu: bool, build_command: str
 ) -> Generator[Check, None, Plan]:
     """Returns the plan for the other checks. It builds nothing."""
     cpu = Plan(threads=settings.threads)
@@ -46,7 +47,7 @@ def check_engines(
             yield Check("engines", "skip", f"the models run on the CPU: {error}")
         return cpu
     try:
-        engines = engines_from_child(settings, bundle, list(MODELS), _stop_before_building)
+        engines = engines_from_child(settings, bundle, bundle.models(style), _stop_before_building)
     except _NeedsBuilding:
         detail = f"missing or stale for {platform.tensorrt} on {platform.gpu}"
         yield Check("engines", trouble, detail, f"run `{build_command}`, or start the service")
@@ -63,9 +64,12 @@ def _stop_before_building(_progress: str) -> NoReturn:
     raise _NeedsBuilding
 
 
-def check_processes(bundle: Bundle, plan: Plan) -> Iterator[Check]:
+def check_processes(bundle: Bundle, plan: Plan, style: Style) -> Iterator[Check]:
     """The sample clip goes through the sensor and the locked worker, as an event does."""
-    with closing(QBotClient(bundle, plan)) as worker, closing(SensorClient(bundle, plan)) as sensor:
+    with (
+        closing(QBotClient(bundle, plan, style)) as worker,
+        closing(SensorClient(bundle, plan)) as sensor,
+    ):
         try:
             isolation = worker.ready.isolation
         except (UnseenError, ChildDied) as error:
@@ -80,8 +84,8 @@ def check_processes(bundle: Bundle, plan: Plan) -> Iterator[Check]:
         except (UnseenError, ChildDied) as error:
             yield Check.failed("self-test", error, _REINSTALL)
             return
-    # The paper's Q-BOT writes freely, and need not keep a word of the answer.
-    if "slipped" not in sentence and not isinstance(bundle.manifest.describer, PaperPart):
+    # A describer need not keep a word of the answer.
+    if "slipped" not in sentence and "describer" not in bundle.models(style):
         yield Check("self-test", "fail", f'"I slipped" became "{sentence}"', "use another bundle")
     elif fallen := [f"{c.name}: {c.plan.reason}" for c in (sensor, worker) if c.plan.reason]:
         fix = "it works, but not on the GPU; report this line, or set backend to cpu"

@@ -35,9 +35,10 @@ class Child:
         bundle: Path,
         largest_reply: int,
         plan: Plan | None,
+        style: str = "",
     ) -> None:
         self.name, self.plan = name, plan or Plan()
-        self._module, self._bundle = module, bundle
+        self._module, self._bundle, self._style = module, bundle, style
         self._largest_reply, self._is_killed = largest_reply, False
         self._ready: pb.Ready | None
         self._start(launch(module))
@@ -108,9 +109,8 @@ class Child:
         )
         self._listener.start()
         with suppress(BrokenPipeError):  # the missing reply tells more
-            self._pipe.send(
-                pb.Load(bundle=wire.from_path(self._bundle), plan=to_json(self.plan).decode())
-            )
+            bundle, plan = wire.from_path(self._bundle), to_json(self.plan).decode()
+            self._pipe.send(pb.Load(bundle=bundle, plan=plan, style=self._style))
 
     def _reply_or_retry(self, again: Callable[[], pb.Reply]) -> pb.Reply:
         try:

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from copy import deepcopy
+from typing import NamedTuple, cast
 from weakref import WeakValueDictionary
 
 from unseen import wire
@@ -17,8 +18,10 @@ from unseen.hub.diary import Diary, Entry, name_question, seconds
 from unseen.hub.qbot_client import QBotClient
 from unseen.hub.worker import Worker, WorkerFailed
 from unseen.qbot.dialog import Dialog, checked_correction
-from unseen.qbot.messages import Description, Question, checked_text
-from unseen.qbot.quoting import quote
+from unseen.qbot.diary.concern import concern_of
+from unseen.qbot.diary.quoting import quote
+from unseen.qbot.diary.typed import visible
+from unseen.qbot.messages import Concern, Description, Question, checked_text
 from unseen.refusal import Refusal
 from unseen.scene.wording import seen_sentence
 from unseen.v1 import dialog_pb2
@@ -27,6 +30,11 @@ from unseen.v1 import processes_pb2 as pb
 
 _MOST_FAILURES = 3
 _PROMPT_SECONDS = 0.25  # how long an answer waits, unwritten, for what Q-BOT makes of it
+
+
+class _NextQuestion(NamedTuple):
+    question: Question
+    concern: Concern | None
 
 
 class Dialogs:
@@ -45,6 +53,7 @@ class Dialogs:
     async def begin(self, event: api.Event) -> None:
         """Write an event down, whether or not Q-BOT is there to think about it."""
         event.state = api.Event.OPEN
+        _set_concern(event, concern_of(wire.to_scene(event.scene)))
         self._give_time(event)
         try:
             self._take(event, await self._think(event, finish=bool(event.not_asked)))
@@ -124,13 +133,13 @@ class Dialogs:
             early.cancel()
         await self._save(entry, thought)
 
-    async def _save(self, entry: Entry, thought: Question | Description | None) -> None:
+    async def _save(self, entry: Entry, thought: _NextQuestion | Description | None) -> None:
         if thought:
             self._take(entry.event, thought)
         await asyncio.wrap_future(self._writer.submit(self._diary.save, entry))
         name_question(entry.event)
 
-    async def _next(self, event: api.Event, finish: bool) -> Question | Description:
+    async def _next(self, event: api.Event, finish: bool) -> _NextQuestion | Description:
         try:
             thought = await self._think(event, finish)
         except WorkerFailed:
@@ -142,10 +151,14 @@ class Dialogs:
         del self._failures[event.id]
         return thought
 
-    async def _think(self, event: api.Event, finish: bool) -> Question | Description:
-        def think(client: QBotClient) -> Question | Description:
+    async def _think(self, event: api.Event, finish: bool) -> _NextQuestion | Description:
+        def think(client: QBotClient) -> _NextQuestion | Description:
             dialog = _dialog(client, event, 0 if finish else self._asking.questions)
-            return dialog.question or dialog.describe()
+            if dialog.question is None:
+                return dialog.describe()
+            return _NextQuestion(
+                dialog.question, dialog.concern if event.turns else _concern(event)
+            )
 
         return await self._worker.run(think)
 
@@ -153,14 +166,15 @@ class Dialogs:
         event.expires.FromMilliseconds(round(1000 * (time.time() + self._asking.expire_after)))
 
     @staticmethod
-    def _take(event: api.Event, thought: Question | Description) -> None:
-        if isinstance(thought, Question):
-            event.question.CopyFrom(wire.from_question(thought))
+    def _take(event: api.Event, thought: _NextQuestion | Description) -> None:
+        _set_concern(event, thought.concern)
+        if isinstance(thought, _NextQuestion):
+            event.question.CopyFrom(wire.from_question(thought.question))
             return
         event.description.CopyFrom(wire.from_description(thought))
         event.ClearField("question")
         event.ClearField("expires")
-        if thought.review or any(turn.answer for turn in event.turns):
+        if thought.review or thought.told:
             event.state = api.Event.ANSWERED
         else:
             event.state = api.Event.NOT_ASKED if event.not_asked else api.Event.UNANSWERED
@@ -174,6 +188,19 @@ def _dialog(client: QBotClient, event: api.Event, most: int) -> Dialog:
 def _without_qbot(event: api.Event) -> Description:
     """The scene, and the answers word for word."""
     scene = wire.to_scene(event.scene)
-    seen, told = seen_sentence(scene), [turn for turn in wire.to_turns(event.turns) if turn.answer]
+    seen, turns = seen_sentence(scene), wire.to_turns(event.turns)
+    told = [turn for turn in turns if visible(turn.answer or "")]
     text = " ".join([seen, *map(quote, told)])
-    return Description(text, seen, tuple(str(turn.answer) for turn in told), (), scene)
+    answers = tuple(str(turn.answer) for turn in told)
+    return Description(text, seen, answers, (), scene, concern=_concern(event))
+
+
+def _concern(event: api.Event) -> Concern | None:
+    return cast(Concern, event.concern) or None
+
+
+def _set_concern(event: api.Event, concern: Concern | None) -> None:
+    if concern:
+        event.concern = concern
+    else:
+        event.ClearField("concern")

@@ -11,6 +11,13 @@ from unseen.hub.manners import day_span
 from unseen.v1 import home_pb2 as api
 
 _MOST_TIMES = 3
+_WORDING = {
+    "help": "Someone needed help or was hurt at {}.",
+    "fall": "A fall was reported at {}.",
+    "unanswered": "Someone was seen on the floor, with no answer, at {}.",
+    "floor": "Someone was seen on the floor at {}.",
+    "unwell": "Someone was unwell, or missed medicine, food or care, at {}.",
+}
 
 
 def digest(diary: Diary, request: api.DigestRequest, home_zone: tzinfo | None) -> api.DayDigest:
@@ -41,14 +48,15 @@ def _sentences(events: Sequence[api.Event], answered: int, zone: tzinfo | None) 
         f"{len(events)} event{'s' if events[1:] else ''} {span} ({where}).",
         f"{answered or 'None'} answered.",
     ]
-    # What the resident told stands in place of what the maps seemed to show.
-    unexplained = [
-        f"{clock(event)} ({event.camera})"
-        for event in events
-        if event.scene.end.on == "floor" and event.state != api.Event.ANSWERED
-    ]
-    if unexplained:
-        more = len(unexplained) - _MOST_TIMES
-        times = ", ".join(unexplained[:_MOST_TIMES]) + (f" and {more} more" if more > 0 else "")
-        sentences.append(f"Someone was seen on the floor, with no answer, at {times}.")
+    for concern, wording in _WORDING.items():
+        if found := [f"{clock(e)} ({e.camera})" for e in events if _concern(e) == concern]:
+            more = len(found) - _MOST_TIMES
+            times = ", ".join(found[:_MOST_TIMES]) + (f" and {more} more" if more > 0 else "")
+            sentences.append(wording.format(times))
     return sentences
+
+
+def _concern(event: api.Event) -> str:
+    # An event that was stored with no concern still has its scene.
+    on_floor = event.concern == "floor" or (not event.concern and event.scene.end.on == "floor")
+    return "unanswered" if on_floor and event.state != api.Event.ANSWERED else event.concern

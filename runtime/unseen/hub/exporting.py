@@ -16,7 +16,9 @@ from unseen.v1 import home_pb2 as api
 
 Record = dict[str, Any]
 
-_COLUMNS = "id camera started ended cause state not_asked description review seen dialog".split()
+_COLUMNS = (
+    "id camera started ended cause state not_asked description review seen dialog concern"
+).split()
 # Where the separator is a semicolon or a tab, a spreadsheet also starts a cell after one of those.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
 
@@ -33,6 +35,7 @@ def heading(event: api.Event, zone: tzinfo | None) -> Record:
         "started": _local(event.started, zone),
         "ended": _local(event.ended, zone),
         "state": _state(event),
+        "concern": event.concern or None,
     }
 
 
@@ -44,6 +47,7 @@ def record(event: api.Event, zone: tzinfo | None) -> Record:
         "question": event.question.text or None,
         **_dialog(event.description, event.turns),
         "scene": wire.plain(event.scene),
+        "concern": event.concern or None,  # an open dialog has no description to hold it
     }
 
 
@@ -63,6 +67,7 @@ def write_csv(events: Iterable[api.Event], zone: tzinfo | None, out: TextIO) -> 
         cells = heading(event, zone) | {
             "cause": event.cause,
             "not_asked": event.not_asked,
+            "concern": event.concern,
             "description": event.description.text,
             "review": event.description.review,
             "seen": event.description.seen,

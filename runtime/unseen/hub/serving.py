@@ -47,7 +47,9 @@ class Hub:
         stack.push_async_callback(asyncio.get_running_loop().shutdown_default_executor)
         self.feed, diary = Feed(self.database), Diary(self.database)
         changed = self.feed.changed
-        self._qbot = Supervisor(partial(QBotClient, bundle), plan, changed)
+        self._qbot = Supervisor(
+            partial(QBotClient, bundle, style=self.config.asking.style), plan, changed
+        )
         stack.callback(lambda: self._qbot.child.close())
         self._sensor = Supervisor(partial(SensorClient, bundle), plan, changed)
         stack.callback(lambda: self._sensor.child.close())

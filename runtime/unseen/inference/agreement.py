@@ -7,12 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unseen.inference.bundle import Bundle, DescriberPart, Model, PaperPart, SegmenterPart, Variant
-from unseen.inference.runner import Backend, Runner
-from unseen.qbot.model import CachedDecoding
+from unseen.inference.runner import Backend, Runner, Tensors
+from unseen.qbot.caption.model import CachedDecoding
+from unseen.qbot.caption.passages import TOKEN_LIMIT
+from unseen.qbot.caption.vocabulary import END, START, Vocabulary
+from unseen.qbot.diary.labels import WORD_LABELS
+from unseen.qbot.diary.tagger import inputs_of
+from unseen.qbot.diary.tokens import MOST_ANSWER_TOKENS, TOKENIZER, Tokens
+from unseen.qbot.diary.typed import split_typed
 from unseen.qbot.paper.networks import Networks
 from unseen.qbot.paper.trial import trial_outputs, worst_share
-from unseen.qbot.passages import TOKEN_LIMITS
-from unseen.qbot.vocabulary import END, START, Vocabulary
 from unseen.sample import SAMPLE_CLIP
 from unseen.sensor.clip import first_frame, last_frame
 from unseen.sensor.resize import stretch
@@ -28,6 +32,12 @@ _PROMPT = (
 _SENTENCES = (
     "a man comes into the kitchen and puts a bag on the table . he opens the fridge and drinks .",
     "a tired man is in a kitchen , he drinks milk from the fridge and then looks out a window .",
+)
+_TURNS = (
+    ("", "was getting my coat and tripped on the mat i think im ok but my wrist hurts"),
+    ("Can you get up?", "No, Tom and I have tried twice."),
+    ("", "tea"),
+    ("", "I sat . " * (MOST_ANSWER_TOKENS // 3)),
 )
 
 
@@ -45,10 +55,24 @@ def sample_frames(part: SegmenterPart) -> list[NDArray[np.uint8]]:
 def sample_texts(vocabulary: Vocabulary) -> list[Text]:
     """A usual prompt, and one as long as they come."""
     prompt = vocabulary.encode(_PROMPT.split())
-    longest = np.resize(prompt, max(TOKEN_LIMITS.values())).tolist()
+    longest = np.resize(prompt, TOKEN_LIMIT).tolist()
     sentences = [[START, *vocabulary.encode(sentence.split())] for sentence in _SENTENCES]
     sentences = [sentence[: min(map(len, sentences))] for sentence in sentences]
     return [Text([*tokens, END], sentences) for tokens in (prompt, longest)]
+
+
+def sample_turns(tokens: Tokens) -> list[Tensors]:
+    """The tagger's inputs, from the shortest to about the longest."""
+    return [inputs_of(tokens.prompt(split_typed(q), split_typed(a))) for q, a in _TURNS]
+
+
+def moved_tags(found: Sequence[Tensors], expected: Sequence[Tensors]) -> float:
+    """The probability that moves for an average label, in the output where that is largest."""
+    shares = []
+    for ours, right in zip(found, expected, strict=True):
+        words, answer, facts = (np.abs(ours[n] - right[n]) for n in ("words", "answer", "facts"))
+        shares += [words.sum(-1).mean() / 2 / len(WORD_LABELS), answer.mean(), facts.mean()]
+    return float(np.max(shares))
 
 
 def segmented(runner: Runner, frames: Sequence[NDArray[np.uint8]]) -> NDArray[np.int32]:
@@ -84,6 +108,10 @@ def disagreement(bundle: Bundle, model: Model, backend: Backend, reference: Back
         frames = sample_frames(bundle.manifest.segmenter)
         found, expected = (segmented(load(bundle, "segmenter"), frames) for load in both)
         return float(np.mean(found != expected))
+    if model == "tagger":
+        turns = sample_turns(Tokens(bundle.file(TOKENIZER).read_text("utf-8")))
+        runners = (load(bundle, "tagger") for load in both)
+        return moved_tags(*(list(map(runner.run, turns)) for runner in runners))
     part = bundle.manifest.describer
     if isinstance(part, PaperPart):
         return worst_share(*(trial_outputs(Networks.load(bundle, load)) for load in both))

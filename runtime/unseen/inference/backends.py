@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from functools import cache
 from importlib.util import find_spec
 
 from pydantic import ValidationError
 
 from unseen.errors import UnseenError, first_problem
-from unseen.inference.bundle import MODELS, Bundle, Model
+from unseen.inference.bundle import Bundle, Model, model_of
 from unseen.inference.engine_client import Progress, engines_from_child, platform_from_child
 from unseen.inference.plan import Choice, Plan, Platform
 from unseen.inference.runner import Backend, GpuError
@@ -31,15 +32,18 @@ def prepare(
     settings: InferenceSettings,
     bundle: Bundle,
     progress: Progress = _log.info,
-    models: Sequence[Model] = tuple(MODELS),
+    models: Sequence[Model] | None = None,
 ) -> Plan:
-    """Settle the backend. The first time on a GPU this builds engines, and tells `progress`."""
+    """Settle the backend. The first time on a GPU this builds engines, and tells `progress`.
+
+    Left out, `models` are those of the diary style.
+    """
     cpu = Plan(threads=settings.threads)
     if settings.backend == "cpu":
         return cpu
     try:
         probe()
-        engines = engines_from_child(settings, bundle, models, progress)
+        engines = engines_from_child(settings, bundle, models or bundle.models("diary"), progress)
     except GpuError as error:
         if settings.backend == "auto":
             return cpu.cpu_only(f"Running on the CPU: {error}.")
@@ -49,14 +53,20 @@ def prepare(
     return Plan(threads=settings.threads, engines=engines, precision=settings.precision)
 
 
-def chosen_backend(choice: Choice | InferenceSettings, bundle: Bundle, model: Model) -> Backend:
-    """For one model in the caller's own process."""
-    if not isinstance(choice, InferenceSettings):
-        try:
-            choice = InferenceSettings(backend=choice)
-        except ValidationError as error:
-            raise UnseenError(first_problem(error)) from None
-    plan = prepare(choice, bundle, models=[model])
-    if plan.reason:
-        _log.warning(plan.reason)
-    return plan.backend()
+def chosen_backend(choice: Choice | InferenceSettings) -> Backend:
+    """For the caller's own process. Each model's is settled when the model is first loaded."""
+    try:
+        settings = (
+            choice if isinstance(choice, InferenceSettings) else InferenceSettings(backend=choice)
+        )
+    except ValidationError as error:
+        raise UnseenError(first_problem(error)) from None
+
+    @cache
+    def settled(bundle: Bundle, model: Model) -> Backend:
+        plan = prepare(settings, bundle, models=[model])
+        if plan.reason:
+            _log.warning(plan.reason)
+        return plan.backend()
+
+    return lambda bundle, graph: settled(bundle, model_of(graph))(bundle, graph)

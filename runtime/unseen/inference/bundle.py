@@ -16,11 +16,14 @@ MANIFEST = "manifest.json"
 FORMAT_VERSION = 2
 """The newest. Only a bundle of the paper's Q-BOT needs it; the others are written as format 1."""
 
-Graph = Literal["segmenter", "encoder", "decoder", "viewer", "reader", "thinker", "asker", "writer"]
+Graph = Literal[
+    "segmenter", "tagger", "encoder", "decoder", "viewer", "reader", "thinker", "asker", "writer"
+]
 Variant = Literal["int8", "float", "fp16", "qdq"]
-Model = Literal["segmenter", "describer"]
+Model = Literal["segmenter", "tagger", "describer"]
 MODELS: dict[Model, tuple[Graph, ...]] = {
     "segmenter": ("segmenter",),
+    "tagger": ("tagger",),
     "describer": ("encoder", "decoder"),
 }
 WEIGHTS = {graph: f"{model}.safetensors" for model, graphs in MODELS.items() for graph in graphs}
@@ -70,6 +73,8 @@ class Manifest(_Versioned, Generic[Describer]):
     segmenter: SegmenterPart
     describer: Describer
     sha256: dict[Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")], str]
+    tagger: Part | None = None
+    """A bundle without one uses the default bundle's."""
     seal: str = ""
     """The SHA-256 of the rest, as a wrong label or shape would give wrong results silently."""
 
@@ -77,6 +82,11 @@ class Manifest(_Versioned, Generic[Describer]):
 def seal_of(manifest_json: str | bytes) -> str:
     contents = json.loads(manifest_json) | {"seal": ""}
     return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()
+
+
+def model_of(name: str) -> Model:
+    """The model that a graph or a file belongs to."""
+    return next((model for model in MODELS if name.partition(".")[0] == model), "describer")
 
 
 def graph_file(graph: Graph, variant: Variant) -> str:
@@ -127,6 +137,8 @@ class Bundle:
 
     def file(self, name: str) -> Path:
         """The path of a file that matches its checksum."""
+        if (holder := self._holder(name)) is not self:
+            return holder.file(name)
         path = self.folder / name
         if name not in self._verified:
             if not path.is_file():
@@ -135,6 +147,14 @@ class Bundle:
                 raise self.damaged(f"{name} does not match its checksum")
             self._verified.add(name)
         return path
+
+    def checksum(self, name: str) -> str | None:
+        return self._holder(name).manifest.sha256.get(name)
+
+    def models(self, style: str) -> list[Model]:
+        """Those that a home runs. The diary style does without the describer."""
+        describes = style != "diary" or isinstance(self.manifest.describer, PaperPart)
+        return [model for model in MODELS if describes or model != "describer"]
 
     def graphs(self, model: Model) -> tuple[Graph, ...]:
         part = getattr(self.manifest, model)
@@ -155,6 +175,10 @@ class Bundle:
     def damaged(self, reason: str) -> UnseenError:
         fix = "reinstall unseen" if self.folder == DEFAULT_BUNDLE else "copy or export it again"
         return UnseenError(f"the bundle {self.folder} is damaged: {reason}; {fix}")
+
+    def _holder(self, name: str) -> "Bundle":
+        is_lacking = model_of(name) == "tagger" and self.manifest.tagger is None
+        return Bundle() if is_lacking and self.folder != DEFAULT_BUNDLE else self
 
     def _parse(self, kind: type[Record], path: Path) -> Record:
         try:

@@ -83,7 +83,7 @@ class EngineSupply:
 
     def _name(self, graph: Graph) -> str:
         files = graph_file(graph, stored_variant(graph, self._variant)), weights_file(graph)
-        sources = list(map(self._bundle.manifest.sha256.get, files))
+        sources = list(map(self._bundle.checksum, files))
         recipe = json.dumps([sources, self._settings.workspace_mb, AXES, self._build_only])
         digest = hashlib.sha256(recipe.encode()).hexdigest()[:16]
         return f"{graph}-{self._settings.precision}-{digest}"

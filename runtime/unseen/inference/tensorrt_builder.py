@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 
 from unseen.inference.runner import GpuError
 from unseen.inference.tensorrt_library import TensorRT
-from unseen.qbot.passages import TOKEN_LIMITS
-from unseen.qbot.search import BEAMS, MAX_TOKENS
+from unseen.qbot.caption.passages import TOKEN_LIMIT
+from unseen.qbot.caption.search import BEAMS, MAX_TOKENS
+from unseen.qbot.diary.tokens import MOST_TOKENS
 
 _BESIDE_STATEMENTS = 64  # tokens for the task, the room, the place and the end
 
 AXES = {
-    "prompt_length": (1, 64, max(TOKEN_LIMITS.values()) + _BESIDE_STATEMENTS),
+    "answer_length": (3, 24, MOST_TOKENS),
+    "prompt_length": (1, 64, TOKEN_LIMIT + _BESIDE_STATEMENTS),
     "beams": (1, BEAMS, BEAMS),
     "past_beams": (1, BEAMS, BEAMS),
     # One more than any past, as the buffer of a past also takes the step's longer output.

@@ -8,6 +8,7 @@ from unseen.errors import UnseenError
 from unseen.qbot.messages import (
     DEFAULT_QUESTIONS,
     MAX_QUESTIONS,
+    Concern,
     Description,
     Question,
     Turn,
@@ -19,6 +20,8 @@ class Mind(Protocol):
     """Q-BOT with one event's maps before it, in this process or in the worker."""
 
     def ask(self, turns: Sequence[Turn], may_stop: bool) -> Question | None: ...
+
+    def concern(self, turns: Sequence[Turn]) -> Concern | None: ...
 
     def describe(self, turns: Sequence[Turn], correction: str | None) -> Description: ...
 
@@ -46,6 +49,11 @@ class Dialog:
         self.turns = tuple(turns)
         self.question = self._next(self.turns)
         """The open question; None when the dialog is over."""
+
+    @property
+    def concern(self) -> Concern | None:
+        """From the scene and the answers so far."""
+        return self._description.concern if self._description else self._mind.concern(self.turns)
 
     def answer(self, text: str) -> None:
         """An empty answer skips. A refused one leaves the question open."""

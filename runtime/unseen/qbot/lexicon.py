@@ -39,8 +39,9 @@ class Lexicon:
     def is_noun(self, word: str) -> bool:
         return word in self._nouns
 
-    def pasts(self, base: str) -> list[str]:
-        return [verb.past for verb in self._verbs.get(base, ()) if verb.base == base]
+    def present(self, base: str) -> str:
+        """Such as "tries" for "try"; `base` itself if it is no verb's."""
+        return next((v.present for v in self._verbs.get(base, ()) if v.base == base), base)
 
     def verb(self, word: str) -> Verb | None:
         """The likeliest verb that `word` is a form of."""

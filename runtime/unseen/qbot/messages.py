@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from unseen.errors import UnseenError
 from unseen.scene.facts import Scene
@@ -10,6 +10,9 @@ from unseen.scene.facts import Scene
 DEFAULT_QUESTIONS = 3
 MAX_QUESTIONS = 10
 MAX_CHARACTERS = 1000
+
+Style = Literal["diary", "caption"]
+Concern = Literal["help", "fall", "floor", "unwell"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,15 @@ class Description:
     graph: tuple[Relation, ...]
     scene: Scene | None
     review: Literal["confirmed", "corrected"] | None = None
+    concern: Concern | None = None
+
+
+def checked_style(style: object) -> Style:
+    known: Style
+    for known in get_args(Style):
+        if style == known:
+            return known
+    raise UnseenError(f"the style is diary or caption, not {style!r}")
 
 
 def checked_text(text: str, what: str) -> str:

@@ -93,7 +93,7 @@ def texts(words: Iterable[Word]) -> list[str]:
 
 def split_words(text: str) -> list[Word]:
     """Words and punctuation, with contractions spelled out. Emoji and symbols are left out."""
-    text = re.sub(r"[’‘`´]", "'", unicodedata.normalize("NFKC", text.replace("´", "'")))
+    text = re.sub(r"[’‘`´]", "'", unicodedata.normalize("NFC", text))
     text = re.sub(r"(?<=\w) '(?=(?:t|s|m|re|ve|d|ll)\b)", "'", text)  # "don 't"
     text = _SMILEY.sub("", text)
     words: list[Word] = []

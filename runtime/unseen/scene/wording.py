@@ -16,13 +16,13 @@ def _clause(scene: Scene) -> str:
         case "nobody":
             return "nobody was in view"
         case "came":
-            return _join(_who(end), "came into view", end.place())
+            return _join(who_is_in(end), "came into view", end.place())
         case "left" if start.posture == "low":
             return f"someone was {_low(start)}, then left the camera's view"
         case "left" if scene.someone_before is False:
-            return f"{_who(start if start.people else end)} came into view, then left"
+            return f"{who_is_in(start if start.people else end)} came into view, then left"
         case "left":
-            return f"{_who(start if start.people else end)} left the camera's view"
+            return f"{who_is_in(start if start.people else end)} left the camera's view"
         case "went_low":
             return f"someone ended up {_low(end)}"
         case "stayed_low":
@@ -30,10 +30,12 @@ def _clause(scene: Scene) -> str:
         case "got_up":
             return f"someone was {_low(start)}, then upright"
     if start.people != end.people:
-        return f"{_who(start)} {_was(start)} in view at the start, and {_count(end)} at the end"
+        return (
+            f"{who_is_in(start)} {_was(start)} in view at the start, and {_count(end)} at the end"
+        )
     if start.near and end.near and start.near != end.near:
-        return f"{_who(end)} moved from the {start.near} to the {end.near}"
-    return _join(_who(end), _was(end), end.place() or "in view")
+        return f"{who_is_in(end)} moved from the {start.near} to the {end.near}"
+    return _join(who_is_in(end), _was(end), end.place() or "in view")
 
 
 def _low(moment: Moment) -> str:
@@ -47,7 +49,7 @@ def _count(moment: Moment) -> str:
     return {1: "one", 2: "two", 3: "three"}.get(moment.people, "several")
 
 
-def _who(moment: Moment) -> str:
+def who_is_in(moment: Moment) -> str:
     return "someone" if moment.people == 1 else f"{_count(moment)} people"
 
 

@@ -11,7 +11,7 @@ from unseen.v1 import processes_pb2 as pb
 def main() -> None:
     with reporting_pipe() as pipe:
         lock_down()
-        bundle, plan = what_to_load(pipe)
+        bundle, plan, _ = what_to_load(pipe)
         segmenter = Segmenter(bundle, plan.backend())
         part = bundle.manifest.segmenter
 

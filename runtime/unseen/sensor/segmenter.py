@@ -34,7 +34,7 @@ class Segmenter:
         from unseen.inference.backends import chosen_backend  # the children need none of it
 
         source = Bundle(bundle)
-        return cls(source, chosen_backend(backend, source, "segmenter"))
+        return cls(source, chosen_backend(backend))
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -46,6 +46,8 @@ class Bridge:
         self._retained: dict[str, object] = {}
         self._described: dict[str, int | None] = {}
         """For each camera, the event whose sentence the broker holds."""
+        self._concerns: dict[int, str] = {}
+        """For each open dialog, what was last published."""
 
     @property
     def problem(self) -> str:
@@ -85,6 +87,7 @@ class Bridge:
             ending = "unanswered" if event.state == api.Event.UNANSWERED else "description"
             fired = self._sentence(event) | {"event_type": ending if kind == "closed" else kind}
             self._broker.publish(self._topics.of_camera(slug_of(event.camera), "event"), fired)
+        self._tell_concern(event)
         if self._replies and kind in ("asked", "followed_up"):
             self._replies.offer(event.id)
         elif self._replies and kind in ("closed", "dropped") and not event.not_asked:
@@ -95,6 +98,15 @@ class Bridge:
             is_touched = camera == event.camera or self._described.get(camera) == event.id
             if kind == "gap" or (is_touched and kind not in ("asked", "followed_up")):
                 self._refresh_sentence(camera)
+
+    def _tell_concern(self, event: api.Event) -> None:
+        """As soon as it is known, and again if it changes."""
+        before = self._concerns.pop(event.id, "")
+        if event.state == api.Event.OPEN:
+            self._concerns[event.id] = event.concern
+        if event.camera and event.concern != before:
+            topic = self._topics.of_camera(slug_of(event.camera), "concern")
+            self._broker.publish(topic, heading(event, self._hub.config.time_zone))
 
     def _announce(self) -> None:
         """Everything, as the broker or Home Assistant may have forgotten it."""

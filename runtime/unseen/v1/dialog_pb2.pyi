@@ -39,17 +39,19 @@ class Relation(_message.Message):
     def __init__(self, who: _Optional[str] = ..., action: _Optional[str] = ..., object: _Optional[str] = ..., place: _Optional[str] = ..., source: _Optional[str] = ...) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ("text", "seen", "told", "graph", "scene", "review")
+    __slots__ = ("text", "seen", "told", "graph", "scene", "review", "concern")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     SEEN_FIELD_NUMBER: _ClassVar[int]
     TOLD_FIELD_NUMBER: _ClassVar[int]
     GRAPH_FIELD_NUMBER: _ClassVar[int]
     SCENE_FIELD_NUMBER: _ClassVar[int]
     REVIEW_FIELD_NUMBER: _ClassVar[int]
+    CONCERN_FIELD_NUMBER: _ClassVar[int]
     text: str
     seen: str
     told: _containers.RepeatedScalarFieldContainer[str]
     graph: _containers.RepeatedCompositeFieldContainer[Relation]
     scene: _scene_pb2.Scene
     review: str
-    def __init__(self, text: _Optional[str] = ..., seen: _Optional[str] = ..., told: _Optional[_Iterable[str]] = ..., graph: _Optional[_Iterable[_Union[Relation, _Mapping]]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., review: _Optional[str] = ...) -> None: ...
+    concern: str
+    def __init__(self, text: _Optional[str] = ..., seen: _Optional[str] = ..., told: _Optional[_Iterable[str]] = ..., graph: _Optional[_Iterable[_Union[Relation, _Mapping]]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., review: _Optional[str] = ..., concern: _Optional[str] = ...) -> None: ...

@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Event(_message.Message):
-    __slots__ = ("id", "camera", "started", "ended", "cause", "state", "not_asked", "maps", "labels", "scene", "turns", "question", "question_id", "expires", "description")
+    __slots__ = ("id", "camera", "started", "ended", "cause", "state", "not_asked", "maps", "labels", "scene", "turns", "question", "question_id", "expires", "description", "concern")
     class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STATE_UNSPECIFIED: _ClassVar[Event.State]
@@ -38,6 +38,7 @@ class Event(_message.Message):
     QUESTION_ID_FIELD_NUMBER: _ClassVar[int]
     EXPIRES_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    CONCERN_FIELD_NUMBER: _ClassVar[int]
     id: int
     camera: str
     started: _timestamp_pb2.Timestamp
@@ -53,7 +54,8 @@ class Event(_message.Message):
     question_id: str
     expires: _timestamp_pb2.Timestamp
     description: _dialog_pb2.Description
-    def __init__(self, id: _Optional[int] = ..., camera: _Optional[str] = ..., started: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., ended: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., cause: _Optional[str] = ..., state: _Optional[_Union[Event.State, str]] = ..., not_asked: _Optional[str] = ..., maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., question_id: _Optional[str] = ..., expires: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ...) -> None: ...
+    concern: str
+    def __init__(self, id: _Optional[int] = ..., camera: _Optional[str] = ..., started: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., ended: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., cause: _Optional[str] = ..., state: _Optional[_Union[Event.State, str]] = ..., not_asked: _Optional[str] = ..., maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., question_id: _Optional[str] = ..., expires: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ..., concern: _Optional[str] = ...) -> None: ...
 
 class CameraStatus(_message.Message):
     __slots__ = ("name", "state", "detail", "since", "someone")

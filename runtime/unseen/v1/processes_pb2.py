@@ -28,7 +28,7 @@ from unseen.v1 import home_pb2 as unseen_dot_v1_dot_home__pb2
 from unseen.v1 import scene_pb2 as unseen_dot_v1_dot_scene__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19unseen/v1/processes.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16unseen/v1/dialog.proto\x1a\x14unseen/v1/home.proto\x1a\x15unseen/v1/scene.proto\"$\n\x04Load\x12\x0e\n\x06\x62undle\x18\x01 \x01(\t\x12\x0c\n\x04plan\x18\x02 \x01(\t\"\xfc\x01\n\x07Request\x12\x13\n\tread_clip\x18\x01 \x01(\tH\x00\x12\x1d\n\x03\x61sk\x18\x02 \x01(\x0b\x32\x0e.unseen.v1.AskH\x00\x12\'\n\x08\x64\x65scribe\x18\x03 \x01(\x0b\x32\x13.unseen.v1.DescribeH\x00\x12!\n\x05watch\x18\x04 \x01(\x0b\x32\x10.unseen.v1.WatchH\x00\x12!\n\x05pause\x18\x05 \x01(\x0b\x32\x10.unseen.v1.PauseH\x00\x12\x0f\n\x05probe\x18\x06 \x01(\x08H\x00\x12%\n\x07trigger\x18\x07 \x01(\x0b\x32\x12.unseen.v1.TriggerH\x00\x12\x0e\n\x04look\x18\x08 \x01(\tH\x00\x42\x06\n\x04kind\"8\n\x05Watch\x12\x10\n\x08settings\x18\x01 \x01(\t\x12\x0e\n\x06paused\x18\x02 \x03(\t\x12\r\n\x05\x65nded\x18\x03 \x03(\t\"\'\n\x05Pause\x12\x0e\n\x06\x63\x61mera\x18\x01 \x01(\t\x12\x0e\n\x06paused\x18\x02 \x01(\x08\")\n\x07Trigger\x12\x0e\n\x06\x63\x61mera\x18\x01 \x01(\t\x12\x0e\n\x06\x61\x63tive\x18\x02 \x01(\x08\"V\n\x04Seen\x12\x1d\n\x04maps\x18\x01 \x01(\x0b\x32\x0f.unseen.v1.Maps\x12\x0e\n\x06labels\x18\x02 \x03(\t\x12\x1f\n\x05scene\x18\x03 \x01(\x0b\x32\x10.unseen.v1.Scene\"V\n\x03\x41sk\x12\x1d\n\x04seen\x18\x01 \x01(\x0b\x32\x0f.unseen.v1.Seen\x12\x1e\n\x05turns\x18\x02 \x03(\x0b\x32\x0f.unseen.v1.Turn\x12\x10\n\x08may_stop\x18\x03 \x01(\x08\"]\n\x08\x44\x65scribe\x12\x1d\n\x04seen\x18\x01 \x01(\x0b\x32\x0f.unseen.v1.Seen\x12\x1e\n\x05turns\x18\x02 \x03(\x0b\x32\x0f.unseen.v1.Turn\x12\x12\n\ncorrection\x18\x03 \x01(\t\"\xe0\x02\n\x05Reply\x12\x0f\n\x05\x65rror\x18\x01 \x01(\tH\x00\x12!\n\x05ready\x18\x02 \x01(\x0b\x32\x10.unseen.v1.ReadyH\x00\x12\x1f\n\x04\x63lip\x18\x03 \x01(\x0b\x32\x0f.unseen.v1.ClipH\x00\x12\'\n\x08question\x18\x04 \x01(\x0b\x32\x13.unseen.v1.QuestionH\x00\x12-\n\x0b\x64\x65scription\x18\x05 \x01(\x0b\x32\x16.unseen.v1.DescriptionH\x00\x12\'\n\x08sighting\x18\x06 \x01(\x0b\x32\x13.unseen.v1.SightingH\x00\x12)\n\x06\x63\x61mera\x18\x07 \x01(\x0b\x32\x17.unseen.v1.CameraStatusH\x00\x12)\n\tabilities\x18\x08 \x01(\x0b\x32\x14.unseen.v1.AbilitiesH\x00\x12#\n\x04view\x18\t \x01(\x0b\x32\x13.unseen.v1.LabelMapH\x00\x42\x06\n\x04kind\"\xa0\x01\n\x08Sighting\x12\x0e\n\x06\x63\x61mera\x18\x01 \x01(\t\x12+\n\x07started\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05\x65nded\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t\x12\x1d\n\x04maps\x18\x05 \x01(\x0b\x32\x0f.unseen.v1.Maps\"(\n\tAbilities\x12\x0b\n\x03\x63\x61n\x18\x01 \x03(\t\x12\x0e\n\x06\x63\x61nnot\x18\x02 \x03(\t\"\x1a\n\x05Ready\x12\x11\n\tisolation\x18\x01 \x01(\t\"K\n\x04\x43lip\x12\x1d\n\x04maps\x18\x01 \x01(\x0b\x32\x0f.unseen.v1.Maps\x12\x13\n\x0b\x65nd_seconds\x18\x02 \x01(\x01\x12\x0f\n\x07\x63ut_off\x18\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19unseen/v1/processes.proto\x12\tunseen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16unseen/v1/dialog.proto\x1a\x14unseen/v1/home.proto\x1a\x15unseen/v1/scene.proto\"3\n\x04Load\x12\x0e\n\x06\x62undle\x18\x01 \x01(\t\x12\x0c\n\x04plan\x18\x02 \x01(\t\x12\r\n\x05style\x18\x03 \x01(\t\"\x9e\x02\n\x07Request\x12\x13\n\tread_clip\x18\x01 \x01(\tH\x00\x12\x1d\n\x03\x61sk\x18\x02 \x01(\x0b\x32\x0e.unseen.v1.AskH\x00\x12\'\n\x08\x64\x65scribe\x18\x03 \x01(\x0b\x32\x13.unseen.v1.DescribeH\x00\x12!\n\x05watch\x18\x04 \x01(\x0b\x32\x10.unseen.v1.WatchH\x00\x12!\n\x05pause\x18\x05 \x01(\x0b\x32\x10.unseen.v1.PauseH\x00\x12\x0f\n\x05probe\x18\x06 \x01(\x08H\x00\x12%\n\x07trigger\x18\x07 \x01(\x0b\x32\x12.unseen.v1.TriggerH\x00\x12\x0e\n\x04look\x18\x08 \x01(\tH\x00\x12 \n\x06\x61ssess\x18\t \x01(\x0b\x32\x0e.unseen.v1.AskH\x00\x42\x06\n\x04kind\"8\n\x05Watch\x12\x10\n\x08settings\x18\x01 \x01(\t\x12\x0e\n\x06paused\x18\x02 \x03(\t\x12\r\n\x05\x65nded\x18\x03 \x03(\t\"\'\n\x05Pause\x12\x0e\n\x06\x63\x61mera\x18\x01 \x01(\t\x12\x0e\n\x06paused\x18\x02 \x01(\x08\")\n\x07Trigger\x12\x0e\n\x06\x63\x61mera\x18\x01 \x01(\t\x12\x0e\n\x06\x61\x63tive\x18\x02 \x01(\x08\"V\n\x04Seen\x12\x1d\n\x04maps\x18\x01 \x01(\x0b\x32\x0f.unseen.v1.Maps\x12\x0e\n\x06labels\x18\x02 \x03(\t\x12\x1f\n\x05scene\x18\x03 \x01(\x0b\x32\x10.unseen.v1.Scene\"V\n\x03\x41sk\x12\x1d\n\x04seen\x18\x01 \x01(\x0b\x32\x0f.unseen.v1.Seen\x12\x1e\n\x05turns\x18\x02 \x03(\x0b\x32\x0f.unseen.v1.Turn\x12\x10\n\x08may_stop\x18\x03 \x01(\x08\"]\n\x08\x44\x65scribe\x12\x1d\n\x04seen\x18\x01 \x01(\x0b\x32\x0f.unseen.v1.Seen\x12\x1e\n\x05turns\x18\x02 \x03(\x0b\x32\x0f.unseen.v1.Turn\x12\x12\n\ncorrection\x18\x03 \x01(\t\"\xf3\x02\n\x05Reply\x12\x0f\n\x05\x65rror\x18\x01 \x01(\tH\x00\x12!\n\x05ready\x18\x02 \x01(\x0b\x32\x10.unseen.v1.ReadyH\x00\x12\x1f\n\x04\x63lip\x18\x03 \x01(\x0b\x32\x0f.unseen.v1.ClipH\x00\x12\'\n\x08question\x18\x04 \x01(\x0b\x32\x13.unseen.v1.QuestionH\x00\x12-\n\x0b\x64\x65scription\x18\x05 \x01(\x0b\x32\x16.unseen.v1.DescriptionH\x00\x12\'\n\x08sighting\x18\x06 \x01(\x0b\x32\x13.unseen.v1.SightingH\x00\x12)\n\x06\x63\x61mera\x18\x07 \x01(\x0b\x32\x17.unseen.v1.CameraStatusH\x00\x12)\n\tabilities\x18\x08 \x01(\x0b\x32\x14.unseen.v1.AbilitiesH\x00\x12#\n\x04view\x18\t \x01(\x0b\x32\x13.unseen.v1.LabelMapH\x00\x12\x11\n\x07\x63oncern\x18\n \x01(\tH\x00\x42\x06\n\x04kind\"\xa0\x01\n\x08Sighting\x12\x0e\n\x06\x63\x61mera\x18\x01 \x01(\t\x12+\n\x07started\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05\x65nded\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t\x12\x1d\n\x04maps\x18\x05 \x01(\x0b\x32\x0f.unseen.v1.Maps\"(\n\tAbilities\x12\x0b\n\x03\x63\x61n\x18\x01 \x03(\t\x12\x0e\n\x06\x63\x61nnot\x18\x02 \x03(\t\"\x1a\n\x05Ready\x12\x11\n\tisolation\x18\x01 \x01(\t\"K\n\x04\x43lip\x12\x1d\n\x04maps\x18\x01 \x01(\x0b\x32\x0f.unseen.v1.Maps\x12\x13\n\x0b\x65nd_seconds\x18\x02 \x01(\x01\x12\x0f\n\x07\x63ut_off\x18\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,29 +36,29 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'unseen.v1.processes_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LOAD']._serialized_start=142
-  _globals['_LOAD']._serialized_end=178
-  _globals['_REQUEST']._serialized_start=181
-  _globals['_REQUEST']._serialized_end=433
-  _globals['_WATCH']._serialized_start=435
-  _globals['_WATCH']._serialized_end=491
-  _globals['_PAUSE']._serialized_start=493
-  _globals['_PAUSE']._serialized_end=532
-  _globals['_TRIGGER']._serialized_start=534
-  _globals['_TRIGGER']._serialized_end=575
-  _globals['_SEEN']._serialized_start=577
-  _globals['_SEEN']._serialized_end=663
-  _globals['_ASK']._serialized_start=665
-  _globals['_ASK']._serialized_end=751
-  _globals['_DESCRIBE']._serialized_start=753
-  _globals['_DESCRIBE']._serialized_end=846
-  _globals['_REPLY']._serialized_start=849
-  _globals['_REPLY']._serialized_end=1201
-  _globals['_SIGHTING']._serialized_start=1204
-  _globals['_SIGHTING']._serialized_end=1364
-  _globals['_ABILITIES']._serialized_start=1366
-  _globals['_ABILITIES']._serialized_end=1406
-  _globals['_READY']._serialized_start=1408
-  _globals['_READY']._serialized_end=1434
-  _globals['_CLIP']._serialized_start=1436
-  _globals['_CLIP']._serialized_end=1511
+  _globals['_LOAD']._serialized_end=193
+  _globals['_REQUEST']._serialized_start=196
+  _globals['_REQUEST']._serialized_end=482
+  _globals['_WATCH']._serialized_start=484
+  _globals['_WATCH']._serialized_end=540
+  _globals['_PAUSE']._serialized_start=542
+  _globals['_PAUSE']._serialized_end=581
+  _globals['_TRIGGER']._serialized_start=583
+  _globals['_TRIGGER']._serialized_end=624
+  _globals['_SEEN']._serialized_start=626
+  _globals['_SEEN']._serialized_end=712
+  _globals['_ASK']._serialized_start=714
+  _globals['_ASK']._serialized_end=800
+  _globals['_DESCRIBE']._serialized_start=802
+  _globals['_DESCRIBE']._serialized_end=895
+  _globals['_REPLY']._serialized_start=898
+  _globals['_REPLY']._serialized_end=1269
+  _globals['_SIGHTING']._serialized_start=1272
+  _globals['_SIGHTING']._serialized_end=1432
+  _globals['_ABILITIES']._serialized_start=1434
+  _globals['_ABILITIES']._serialized_end=1474
+  _globals['_READY']._serialized_start=1476
+  _globals['_READY']._serialized_end=1502
+  _globals['_CLIP']._serialized_start=1504
+  _globals['_CLIP']._serialized_end=1579
 # @@protoc_insertion_point(module_scope)

@@ -10,15 +10,17 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Load(_message.Message):
-    __slots__ = ("bundle", "plan")
+    __slots__ = ("bundle", "plan", "style")
     BUNDLE_FIELD_NUMBER: _ClassVar[int]
     PLAN_FIELD_NUMBER: _ClassVar[int]
+    STYLE_FIELD_NUMBER: _ClassVar[int]
     bundle: str
     plan: str
-    def __init__(self, bundle: _Optional[str] = ..., plan: _Optional[str] = ...) -> None: ...
+    style: str
+    def __init__(self, bundle: _Optional[str] = ..., plan: _Optional[str] = ..., style: _Optional[str] = ...) -> None: ...
 
 class Request(_message.Message):
-    __slots__ = ("read_clip", "ask", "describe", "watch", "pause", "probe", "trigger", "look")
+    __slots__ = ("read_clip", "ask", "describe", "watch", "pause", "probe", "trigger", "look", "assess")
     READ_CLIP_FIELD_NUMBER: _ClassVar[int]
     ASK_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_FIELD_NUMBER: _ClassVar[int]
@@ -27,6 +29,7 @@ class Request(_message.Message):
     PROBE_FIELD_NUMBER: _ClassVar[int]
     TRIGGER_FIELD_NUMBER: _ClassVar[int]
     LOOK_FIELD_NUMBER: _ClassVar[int]
+    ASSESS_FIELD_NUMBER: _ClassVar[int]
     read_clip: str
     ask: Ask
     describe: Describe
@@ -35,7 +38,8 @@ class Request(_message.Message):
     probe: bool
     trigger: Trigger
     look: str
-    def __init__(self, read_clip: _Optional[str] = ..., ask: _Optional[_Union[Ask, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., watch: _Optional[_Union[Watch, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., probe: bool = ..., trigger: _Optional[_Union[Trigger, _Mapping]] = ..., look: _Optional[str] = ...) -> None: ...
+    assess: Ask
+    def __init__(self, read_clip: _Optional[str] = ..., ask: _Optional[_Union[Ask, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., watch: _Optional[_Union[Watch, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., probe: bool = ..., trigger: _Optional[_Union[Trigger, _Mapping]] = ..., look: _Optional[str] = ..., assess: _Optional[_Union[Ask, _Mapping]] = ...) -> None: ...
 
 class Watch(_message.Message):
     __slots__ = ("settings", "paused", "ended")
@@ -94,7 +98,7 @@ class Describe(_message.Message):
     def __init__(self, seen: _Optional[_Union[Seen, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., correction: _Optional[str] = ...) -> None: ...
 
 class Reply(_message.Message):
-    __slots__ = ("error", "ready", "clip", "question", "description", "sighting", "camera", "abilities", "view")
+    __slots__ = ("error", "ready", "clip", "question", "description", "sighting", "camera", "abilities", "view", "concern")
     ERROR_FIELD_NUMBER: _ClassVar[int]
     READY_FIELD_NUMBER: _ClassVar[int]
     CLIP_FIELD_NUMBER: _ClassVar[int]
@@ -104,6 +108,7 @@ class Reply(_message.Message):
     CAMERA_FIELD_NUMBER: _ClassVar[int]
     ABILITIES_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
+    CONCERN_FIELD_NUMBER: _ClassVar[int]
     error: str
     ready: Ready
     clip: Clip
@@ -113,7 +118,8 @@ class Reply(_message.Message):
     camera: _home_pb2.CameraStatus
     abilities: Abilities
     view: _scene_pb2.LabelMap
-    def __init__(self, error: _Optional[str] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., clip: _Optional[_Union[Clip, _Mapping]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ..., sighting: _Optional[_Union[Sighting, _Mapping]] = ..., camera: _Optional[_Union[_home_pb2.CameraStatus, _Mapping]] = ..., abilities: _Optional[_Union[Abilities, _Mapping]] = ..., view: _Optional[_Union[_scene_pb2.LabelMap, _Mapping]] = ...) -> None: ...
+    concern: str
+    def __init__(self, error: _Optional[str] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., clip: _Optional[_Union[Clip, _Mapping]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ..., sighting: _Optional[_Union[Sighting, _Mapping]] = ..., camera: _Optional[_Union[_home_pb2.CameraStatus, _Mapping]] = ..., abilities: _Optional[_Union[Abilities, _Mapping]] = ..., view: _Optional[_Union[_scene_pb2.LabelMap, _Mapping]] = ..., concern: _Optional[str] = ...) -> None: ...
 
 class Sighting(_message.Message):
     __slots__ = ("camera", "started", "ended", "cause", "maps")

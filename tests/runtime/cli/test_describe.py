@@ -21,7 +21,7 @@ def answers_of(result):
 
 def test_questions_go_to_stderr_and_the_sentence_to_stdout(unseen):
     done = unseen("describe", SAMPLE_CLIP, typed="I was looking for my earring\n")
-    assert done.stdout == "In the bedroom, the resident was looking for their earring.\n"
+    assert done.stdout == f"{SEEN} by the bed. The resident was looking for their earring.\n"
     assert "\nSomeone ended up on the floor" in f"\n{done.stderr}"
 
 
@@ -30,9 +30,32 @@ def test_the_json_of_an_unanswered_clip(result_of):
     assert result["description"] == result["seen"]
     assert result["description"].startswith(SEEN)
     assert (result["dialog"], result["told"], result["cut_off"]) == ([], [], False)
+    assert result["concern"] == "floor"
     assert result["scene"]["start"].items() >= {"people": 1, "posture": "upright"}.items()
     assert result["scene"]["end"].items() >= {"people": 1, "posture": "low"}.items()
     assert result["isolation"] == ("seccomp" if sys.platform == "linux" else "process")
+
+
+def test_a_real_fall(result_of, data):
+    typed = "not really\nno\nwas getting my coat and tripped on the mat\n"
+    result = result_of("describe", data / "clips" / "gmdcsa_s3_fall_20.mp4", typed=typed)
+    assert [turn["question"].rpartition(". ")[2] for turn in result["dialog"]] == [
+        "Are you all right?",
+        "Are you hurt, or unable to get up?",
+        "What happened?",
+    ]
+    assert "on the floor" in result["seen"]
+    assert result["description"].startswith(result["seen"])
+    assert result["description"].endswith("were getting their coat and tripped on the mat.")
+    assert result["concern"] == "fall"
+
+
+def test_the_caption_style(result_of, refusal_of):
+    typed = "a man walks in holding a book and lies down on the floor\n"
+    result = result_of("describe", SAMPLE_CLIP, "--style", "caption", typed=typed)
+    assert result["dialog"][0]["question"].endswith("What happened?")
+    assert "book" in result["description"] and result["seen"] not in result["description"]
+    assert "diary or caption" in refusal_of("describe", SAMPLE_CLIP, "--style", "poem")
 
 
 def test_a_real_clip(result_of, data):
@@ -130,7 +153,7 @@ def terminal():
                 assert select.select([keyboard], [], [], 60)[0], shown
                 shown += os.read(keyboard, 4096)
 
-        type_in("", then="What happened?")
+        type_in("", then="Are you all right?")
         yield process, type_in
         process.kill()
     os.close(keyboard)
@@ -140,8 +163,8 @@ def terminal():
 def test_a_long_answer_can_be_typed_again(terminal):
     process, type_in = terminal
     type_in("tea " * 251 + "\n", then="Not taken: the answer has 1,003 characters")
-    type_in("I slipped, that's all\n", then="")
-    assert process.stdout.read() == b"In the bedroom, the resident slipped.\n"
+    type_in("I slipped\nstop\n", then="")
+    assert process.stdout.read().decode() == f"{SEEN} by the bed. The resident slipped.\n"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

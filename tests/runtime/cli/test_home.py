@@ -16,6 +16,8 @@ import pytest
 from hub_rig import HubRig
 from unseen import Client
 
+SLIPPED = "In the bedroom, someone ended up on the floor by the bed. The resident slipped.\n"
+
 
 @pytest.fixture
 def run(unseen, hub):
@@ -38,8 +40,11 @@ def test_events_lists_open_and_closed_dialogs(hub, result_of, run):
     assert [turn["answer"] for turn in oldest["dialog"]] == [None, "I slipped"]
     assert oldest["description"] == hub.event(first).description.text
     assert newest.keys() == oldest.keys()
+    assert (newest["concern"], oldest["concern"]) == ("floor", "fall")
+    rows = csv.DictReader(io.StringIO(run("events", "--csv").stdout))
+    assert [row["concern"] for row in rows] == ["floor", "fall"]
     assert run("events", "--search", "SLIPPED").stdout.endswith(f"{oldest['description']}\n")
-    assert run("events", "--camera", "kitchen").stdout.endswith("What happened? [open]\n")
+    assert run("events", "--camera", "kitchen").stdout.endswith("Are you all right? [open]\n")
 
 
 def test_typed_text_stays_text_in_a_spreadsheet_and_a_terminal(hub, run):
@@ -95,7 +100,7 @@ def test_the_qr_code_holds_the_link(run, result_of, hub):
 def test_answer_on_the_device_leaves_no_phone_behind(hub, run):
     event, phones = hub.add_event(), run("phones").stdout
     done = run("answer", "--no-wait", typed="I slipped\n\nstop\n")
-    assert done.stdout == "In the bedroom, the resident slipped.\n"
+    assert done.stdout == SLIPPED
     assert event.question.text in done.stderr
     assert run("phones").stdout == phones
 
@@ -128,6 +133,6 @@ def test_the_python_client_in_the_docs_runs(hub, root, tmp_path):
     shown = subprocess.check_output(
         [sys.executable, "-c", script], input=typed, text=True, cwd=tmp_path
     )
-    assert shown.endswith("In the bedroom, the resident slipped.\n")
+    assert shown.endswith(SLIPPED)
     with Client.load(tmp_path / "pairing.json") as again:
         assert again.status().cameras

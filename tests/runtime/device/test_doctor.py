@@ -58,7 +58,7 @@ def test_a_plain_machine_passes(unseen, tmp_path):
     done = unseen("doctor", cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "ok   sandbox: the Q-BOT worker is locked" in done.stdout
-    assert "the resident slipped" in done.stdout
+    assert "The resident slipped" in done.stdout
     assert not list(tmp_path.iterdir())
 
 

@@ -187,7 +187,10 @@ def test_grpcurl_finishes_a_dialog_from_the_proto_alone(hub, root, program, resu
     while "questionId" in event:
         answer = {"question_id": event["questionId"], "text": "I slipped"}
         event = call("Answer", answer, *proto, *signed)["event"]
-    assert event["description"]["text"] == "In the bedroom, the resident slipped."
+    assert (
+        event["description"]["text"]
+        == "In the bedroom, someone ended up on the floor by the bed. The resident slipped."
+    )
     by_reflection = call("List", {}, *signed)
     assert by_reflection["events"][0]["state"] == "ANSWERED"
 

@@ -7,6 +7,7 @@ import pytest
 
 from hub_rig import HubRig, eventually, sample_maps
 from unseen import Refusal, wire
+from unseen.inference.bundle import Bundle
 from unseen.v1 import home_pb2 as api
 from unseen.v1 import scene_pb2
 
@@ -23,7 +24,7 @@ def refusal(call, *arguments):
 def test_the_hub_gives_what_the_library_gives(hub, qbot):
     event = hub.add_event()
     local = qbot.start(*wire.to_maps(event.maps, tuple(event.labels)))
-    for answer in ("I slipped on the rug", "", "Zoë called Max"):
+    for answer in ("Yes", "", "Zoë called Max"):
         assert wire.to_question(event.question) == local.question
         reply = hub.own.answer(event, answer) if answer else hub.own.skip(event)
         local.answer(answer)
@@ -32,6 +33,41 @@ def test_the_hub_gives_what_the_library_gives(hub, qbot):
     assert (event.state, event.question_id) == (api.Event.ANSWERED, "")
     assert wire.to_description(event.description) == local.describe()
     assert tuple(wire.to_turns(event.turns)) == local.turns
+
+
+def test_the_concern_is_known_as_soon_as_the_answer_is(hub):
+    events = [hub.add_event()]
+    for answer in ("I slipped", "I'm hurt"):
+        events.append(hub.own.answer(events[-1], answer).event)
+    assert [(e.state, e.concern) for e in events] == [
+        (api.Event.OPEN, concern) for concern in ("floor", "fall", "help")
+    ]
+    assert hub.event(events[0]).concern == hub.own.finish(events[0]).description.concern == "help"
+    explained = hub.own.answer(hub.add_event(), "I was doing yoga").event
+    assert (explained.state, explained.HasField("concern")) == (api.Event.ANSWERED, False)
+
+
+@pytest.mark.parametrize("answer", ["don't know", "stop", "\u200b"])
+def test_an_answer_that_tells_nothing_leaves_the_event_unanswered(hub, answer):
+    event = hub.own.finish(hub.own.answer(hub.add_event(), answer).event)
+    assert (event.state, event.description.text) == (api.Event.UNANSWERED, SEEN)
+    assert event.concern == "floor"
+
+
+def test_only_a_home_in_the_caption_style_loads_the_summariser(hub, tmp_path):
+    def weights_read(home):
+        return home.child("qbot").io_counters().read_chars
+
+    with HubRig(tmp_path, asking={"style": "caption"}) as captioning:
+        event = captioning.add_event()
+        assert event.question.text.endswith("What happened?")
+        event = captioning.own.finish(
+            captioning.own.answer(event, "he trips over a box and falls").event
+        )
+        assert "box" in event.description.text and SEEN not in event.description.text
+        assert event.concern == "fall"
+        size = Bundle().file("describer.safetensors").stat().st_size
+        assert weights_read(captioning) - weights_read(hub) > 0.9 * size
 
 
 def test_a_repeated_answer_counts_once(hub):
@@ -128,7 +164,7 @@ def test_an_unanswered_dialog_expires_and_a_half_answered_one_keeps_its_answers(
             (event.state, event.description.text) for event in map(hub.event, (ignored, half))
         ] == [
             (api.Event.UNANSWERED, SEEN),
-            (api.Event.ANSWERED, "In the bedroom, the resident slipped."),
+            (api.Event.ANSWERED, f"{SEEN} The resident slipped."),
         ]
 
 

@@ -15,7 +15,7 @@ from unseen.pipes import Pipe
 from unseen.sample import SAMPLE_CLIP
 from unseen.v1 import processes_pb2 as pb
 
-SLIPPED = "In the bedroom, the resident slipped."
+SLIPPED = "In the bedroom, someone ended up on the floor by the bed. The resident slipped."
 
 
 @pytest.fixture(scope="module")

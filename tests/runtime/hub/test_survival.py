@@ -39,7 +39,10 @@ def test_a_dead_worker_is_restarted_and_nothing_is_lost_meanwhile(hub):
     idle = hub.child("qbot")
     idle.kill()
     eventually(lambda: hub.child("qbot") != idle and not hub.own.status().problems)
-    assert hub.own.finish(event).description.text == "In the bedroom, the resident slipped."
+    assert (
+        hub.own.finish(event).description.text
+        == "In the bedroom, someone ended up on the floor by the bed. The resident slipped."
+    )
 
 
 def test_an_answer_is_stored_while_the_worker_hangs(hub):
@@ -59,7 +62,7 @@ def test_a_dialog_that_always_breaks_the_worker_is_closed_word_for_word(hub):
         database.rows("UPDATE events SET maps = ?", zlib.compress(too_large))
     hub.own.answer(event, "I slipped")
     text = eventually(lambda: hub.event(event).description.text)
-    assert text.endswith('by the bed. The resident said: "I slipped".')
+    assert text.endswith('bed. Asked "Are you all right?", the resident said: "I slipped".')
     eventually(lambda: not hub.own.status().problems)
 
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from unseen import QBot, Segmenter, UnseenError
-from unseen.inference.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle
+from unseen.inference.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle, seal_of
 from unseen.sample import SAMPLE_CLIP
 
 
@@ -13,12 +13,30 @@ def copy(tmp_path):
     return shutil.copytree(DEFAULT_BUNDLE, tmp_path / "my bündle")
 
 
+def load_captions(folder):
+    return QBot.load(folder).start(style="caption")
+
+
+def test_a_bundle_from_before_the_tagger_uses_the_default_one(copy, result_of):
+    manifest = json.loads((copy / MANIFEST).read_bytes())
+    del manifest["tagger"]
+    for path in copy.glob("tagger.*"):
+        path.unlink()
+        del manifest["sha256"][path.name]
+    manifest["seal"] = seal_of(json.dumps(manifest))
+    (copy / MANIFEST).write_text(json.dumps(manifest))
+    result = result_of("describe", SAMPLE_CLIP, "--bundle", copy, typed="I slipped\n")
+    assert result["description"].endswith(" The resident slipped.")
+    assert result["concern"] == "fall"
+    assert load_captions(copy).question
+
+
 def test_the_default_bundle_is_whole_and_within_its_size():
     bundle = Bundle()
     bundle.check_complete()
     sizes = {path.name: path.stat().st_size for path in DEFAULT_BUNDLE.iterdir()}
     assert set(sizes) == {MANIFEST, *bundle.manifest.sha256}
-    assert sum(sizes.values()) <= 60e6
+    assert sum(sizes.values()) <= 75e6
     assert max(sizes.values()) <= 45e6
     assert SAMPLE_CLIP.stat().st_size <= 1e6
 
@@ -28,9 +46,11 @@ def test_the_default_bundle_is_whole_and_within_its_size():
     [
         ("segmenter.safetensors", Segmenter.load),
         ("segmenter.int8.onnx", Segmenter.load),
-        ("describer.safetensors", QBot.load),
-        ("tokenizer.json", QBot.load),
-        ("policy.json", QBot.load),
+        ("tagger.safetensors", QBot.load),
+        ("tagger.tokenizer.json", QBot.load),
+        ("describer.safetensors", load_captions),
+        ("tokenizer.json", load_captions),
+        ("policy.json", load_captions),
     ],
 )
 def test_one_changed_bit_is_noticed(copy, name, load):

@@ -16,9 +16,9 @@ from unseen.inference.runner import GpuError
 from unseen.inference.tensorrt_builder import AXES, build
 from unseen.inference.tensorrt_library import installed_tensorrt
 from unseen.inference.tensorrt_runner import TensorRTRunner
-from unseen.qbot.model import CachedDecoding
-from unseen.qbot.passages import SUMMARISE, TOKEN_LIMITS
-from unseen.qbot.search import BEAMS, MAX_TOKENS
+from unseen.qbot.caption.model import CachedDecoding
+from unseen.qbot.caption.passages import TOKEN_LIMIT
+from unseen.qbot.caption.search import BEAMS, MAX_TOKENS
 
 pytestmark = pytest.mark.usefixtures("gpu_here")
 
@@ -110,7 +110,7 @@ def test_the_longest_prompt_fits_the_profile(room, qbot):
     scene = room(("sofa", 5, 30, 60, 60), ("person", 20, 15, 32, 58))
     told = [
         f"the man walks to the {thing} and he looks at it for a very long time."
-        for thing in qbot.bank.things
+        for thing in qbot.captioner().bank.things
     ]
     lengths = []
 
@@ -122,8 +122,19 @@ def test_the_longest_prompt_fits_the_profile(room, qbot):
         return runner
 
     dialog = [("What happened?", " ".join(told[start : start + 10])) for start in (0, 10, 20, 30)]
-    assert QBot(BUNDLE, measuring).describe(dialog, scene) == qbot.describe(dialog, scene)
-    assert 0.9 * TOKEN_LIMITS[SUMMARISE] < max(lengths) <= AXES["prompt_length"][2]
+    assert QBot(BUNDLE, measuring).describe(dialog, scene, style="caption") == qbot.describe(
+        dialog, scene, style="caption"
+    )
+    assert 0.9 * TOKEN_LIMIT < max(lengths) <= AXES["prompt_length"][2]
+
+
+def test_the_longest_answers_fit_the_tagger_s_engine(qbot):
+    dialog = [
+        ("Did you " + "really " * 100 + "sit?", "😀" * 1000),
+        ("", "I sat. " * 140),
+        ("", "a"),
+    ]
+    assert QBot(BUNDLE, on_fake).describe(dialog) == qbot.describe(dialog)
 
 
 def test_inputs_that_the_engine_cannot_take_are_refused():

@@ -15,7 +15,7 @@ from unseen.v1 import home_pb2 as api
 
 BASE = "unseen/home"
 BEDROOM, ONLINE = f"{BASE}/camera/bedroom", f"{BASE}/availability"
-SLIPPED = "In the bedroom, the resident slipped."
+SLIPPED = "In the bedroom, someone ended up on the floor by the bed. The resident slipped."
 
 
 @pytest.fixture
@@ -49,6 +49,21 @@ def offered(ears, count):
 
 def answers(hub, event):
     return [turn.answer for turn in hub.event(event).turns]
+
+
+def test_a_concern_is_published_while_its_dialog_is_open(tmp_path, broker):
+    with connected(tmp_path, broker) as (hub, ears):
+
+        def concerns():
+            return [(m["id"], m["state"], m["concern"]) for m in ears.all(f"{BEDROOM}/concern")]
+
+        event = hub.add_event()
+        eventually(concerns)
+        hub.own.answer(event, "I slipped")
+        eventually(lambda: concerns()[1:])
+        hub.own.finish(event)
+        eventually(lambda: ears.last(f"{BEDROOM}/description").get("concern") == "fall")
+        assert concerns() == [(event.id, "open", "floor"), (event.id, "open", "fall")]
 
 
 def test_entities_states_events_and_the_switch(tmp_path, broker):

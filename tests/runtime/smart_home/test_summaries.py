@@ -54,3 +54,14 @@ def test_a_digest_tells_of_one_day_and_forgets_what_the_diary_forgets(hub, unsee
         == "2099-04-01  Nothing was seen.\n"
     )
     assert "write the day like" in refusal_of("digest", "07/03/2099", "--config", hub.config)
+
+
+def test_answering_hides_no_concern_from_the_digest(hub):
+    for hour, answer in enumerate(["I fell", "I need help", "I'm fine", "I was doing yoga"]):
+        ended = datetime(2099, 4, 1, hour, 30, 30, tzinfo=timezone.utc).timestamp()
+        hub.own.finish(hub.own.answer(hub.add_event(ended=ended), answer).event)
+    assert hub.own.call("Digest", api.DigestRequest(day="2099-04-01", time_zone="UTC")).text == (
+        "4 events from 00:30 to 03:30 (bedroom). 4 answered. "
+        "Someone needed help or was hurt at 01:30 (bedroom). "
+        "A fall was reported at 00:30 (bedroom). Someone was seen on the floor at 02:30 (bedroom)."
+    )

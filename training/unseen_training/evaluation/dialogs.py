@@ -1,4 +1,4 @@
-"""Q-BOT's text scores. Every sentence comes through the public `QBot`, as residents get it."""
+"""The caption style's scores. Every sentence comes through the public `QBot`."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from unseen.qbot.bot import QBot
-from unseen.qbot.describer import NOTHING_KNOWN
+from unseen.qbot.diary.mind import NOTHING_KNOWN
 from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
 from unseen_training.data.avsd import Recording
 from unseen_training.evaluation.captions import (
@@ -50,7 +50,7 @@ def score_dialogs(
     def sentences(label: str, dialogs: Sequence[Pairs]) -> list[str]:
         for dialog in with_progress(dialogs, label):
             if tuple(dialog) not in written:
-                written[tuple(dialog)] = qbot.describe(dialog).text
+                written[tuple(dialog)] = qbot.describe(dialog, style="caption").text
         return [written[tuple(dialog)] for dialog in dialogs]
 
     def closed_loop(most: int, fewest: int = 1) -> list[Pairs]:
@@ -99,7 +99,7 @@ def score_dialogs(
 
 
 def _hold(qbot: QBot, resident: ReplayedResident, most: int, fewest: int) -> Pairs:
-    dialog = qbot.start(max_questions=most, min_questions=fewest)
+    dialog = qbot.start(max_questions=most, min_questions=fewest, style="caption")
     while dialog.question is not None:
         dialog.answer(resident.answer(dialog.question.text))
     return [(turn.question.text, turn.answer or "") for turn in dialog.turns]

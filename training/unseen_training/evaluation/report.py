@@ -44,7 +44,7 @@ def measure(
     if "text" in subjects:
         report["text"] = score_dialogs(qbot, load_dialogs(data, split)[:limit], headline_only)
     if "residents" in subjects:
-        report["residents"] = score_residents(qbot, split, limit)
+        report["residents"] = score_residents(qbot, data, split, limit)
     return report
 
 

@@ -1,4 +1,4 @@
-"""The default Q-BOT under the paper's protocol, for comparison."""
+"""The default Q-BOT's caption style under the paper's protocol, for comparison."""
 
 from itertools import cycle
 from pathlib import Path
@@ -28,7 +28,7 @@ def score_default_qbot(config: Inference, data: Path, asks: bool) -> dict[str, f
     sentences = []
     for recording, given in zip(with_progress(recordings, "Testing"), cycle(config.given_rounds)):
         turns = [Turn(Question(turn.question), turn.answer) for turn in recording.dialog[:given]]
-        dialog = Dialog(qbot.mind(None, None), ROUNDS if asks else 0, turns=turns)
+        dialog = Dialog(qbot.mind(None, None, "caption"), ROUNDS if asks else 0, turns=turns)
         rest = recording.model_copy(update={"dialog": recording.dialog[given:]})
         resident = ReplayedResident(rest, matcher)
         while dialog.question is not None:

@@ -3,28 +3,23 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import cycle
 from typing import NamedTuple
 
-from unseen.qbot.bank import Bank
-from unseen.qbot.evidence import Listener, content
-from unseen.qbot.grounding import Draft
-from unseen.qbot.lexicon import Lexicon
+from unseen.qbot.caption.bank import Bank
+from unseen.qbot.caption.evidence import Listener, content
+from unseen.qbot.caption.passages import SUMMARISE, pack
+from unseen.qbot.caption.policy import Policy
+from unseen.qbot.caption.summary import Summary
+from unseen.qbot.caption.vocabulary import Vocabulary
+from unseen.qbot.caption.worth import facts_by_token
 from unseen.qbot.messages import Question, Turn
-from unseen.qbot.passages import RETELL, SUMMARISE, pack
-from unseen.qbot.policy import Policy
-from unseen.qbot.retelling import Retelling
-from unseen.qbot.summary import Summary
-from unseen.qbot.vocabulary import Vocabulary
-from unseen.qbot.words import CONJUNCTIONS, FUNCTION_WORDS, PUNCTUATION, plain, split_words, texts
-from unseen.qbot.worth import facts_by_token
+from unseen.qbot.words import plain, split_words, texts
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.reading import FURNITURE, ROOMS
 from unseen_training.data.avsd import Recording
 from unseen_training.qbot.policy_fit import Rehearsal
 from unseen_training.qbot.pruning import Pruner
-from unseen_training.qbot.residents import Residents
 
 # Side tasks under their own first word. They add training text and are never used on the device.
 WHOLE_SUMMARY, CAPTION = "story", "script"
@@ -90,7 +85,7 @@ class Commentaries:
     def example(
         self, turns: Sequence[Turn], scene: Scene | None, reference: str, task: str = SUMMARISE
     ) -> Example | None:
-        passages = pack(SUMMARISE, self._listener.statements(turns), scene, self._vocabulary)
+        passages = pack(self._listener.statements(turns), scene, self._vocabulary)
         if not passages:
             return None
         target = texts(split_words(reference.rstrip(" .") + "."))
@@ -99,7 +94,7 @@ class Commentaries:
             target = self._pruner.prune(target, allowed)
         if len(content([plain(text) for text in target])) < 3 or len(target) > 60:
             return None
-        prompt = replace(passages[0], task=task).prompt()
+        prompt = passages[0].prompt(task)
         weights = self._rehearsal.weights.of(reference)
         facts = facts_by_token(prompt, self._vocabulary, self._listener.lexicon)
         worth = [(at, weights.get(a, 0.0), weights.get(b, 0.0)) for at, (a, b) in facts.items()]
@@ -134,40 +129,3 @@ class Commentaries:
 
 def _swap(text: str, swaps: dict[str, str]) -> str:
     return re.sub(r"[a-z]+", lambda word: swaps.get(word[0], word[0]), text)
-
-
-def caption_phrases(recordings: Sequence[Recording], lexicon: Lexicon) -> list[str]:
-    """Activities in the form of `home_life.yaml`, taken from the training captions."""
-    phrases = set()
-    links = "|".join(map(re.escape, sorted(PUNCTUATION | CONJUNCTIONS)))
-    for recording in recordings:
-        text = " ".join(texts(split_words(f"{recording.caption}. {recording.summary}")))
-        for clause in re.split(rf"(?:^| )(?:{links})(?= |$)", text):
-            words = re.sub(r"^ ?(he|she|(a|the) (person|man|woman)) ", "", clause).split()
-            verb = lexicon.verb(words[0]) if 2 <= len(words) <= 9 else None
-            if verb and verb.present == words[0] and words[0] not in FUNCTION_WORDS:
-                rest = re.sub(r"\b(his|her|their)\b(?= )", "~", " ".join(words[1:]))
-                if not re.search(r"\b(he|she|they|him|her|not|no|\w+sel(f|ves)|video)\b", rest):
-                    phrases.add(f"{verb.base} {rest}")
-    return sorted(phrases)
-
-
-def accounts(
-    residents: Residents, listener: Listener, vocabulary: Vocabulary, rng: random.Random
-) -> Iterator[Example]:
-    """Made-up resident dialogs whose sentence the decoder's constraint would let through."""
-    while True:
-        pairs, sentence = residents.dialog(rng)
-        moment = Moment(1, "upright")
-        scene = Scene(moment, moment, rng.choice(ROOMS)) if rng.random() < 0.3 else None
-        passages = pack(RETELL, listener.statements(turns_of(pairs)), scene, vocabulary)
-        if len(passages) != 1:
-            continue
-        setting = [*passages[0].seen_words(), ","] if passages[0].room else []
-        target = setting + texts(split_words(sentence.replace(" 's", "'s")))
-        grounding = Retelling(passages[0], listener.lexicon)
-        draft: Draft | None = Draft()
-        for word in target:
-            draft = draft and grounding.extend(draft, word)
-        if draft and grounding.is_complete(draft):
-            yield Example(passages[0].prompt(), target)

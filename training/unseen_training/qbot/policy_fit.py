@@ -10,11 +10,11 @@ import torch
 from msgspec.structs import replace
 from torch import nn
 
-from unseen.qbot.bank import Bank
-from unseen.qbot.evidence import Listener
+from unseen.qbot.caption.bank import Bank
+from unseen.qbot.caption.evidence import Listener
+from unseen.qbot.caption.policy import Policy, PolicyWeights, candidate_features, situation_features
+from unseen.qbot.caption.situation import Candidate, Situation
 from unseen.qbot.messages import MAX_QUESTIONS, Turn
-from unseen.qbot.policy import Policy, PolicyWeights, candidate_features, situation_features
-from unseen.qbot.situation import Candidate, Situation
 from unseen_training.data.avsd import Recording
 from unseen_training.evaluation.replay import Matcher, ReplayedResident
 from unseen_training.loop import with_progress

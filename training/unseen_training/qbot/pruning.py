@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from unseen.qbot.caption.parsing import find_verb
 from unseen.qbot.lexicon import Lexicon
-from unseen.qbot.parsing import find_verb
 from unseen.qbot.words import (
     AUXILIARIES,
     CONJUNCTIONS,

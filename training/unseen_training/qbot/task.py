@@ -1,4 +1,4 @@
-"""Train Q-BOT: build its word lists, fit its question policy, then train its describer."""
+"""Train the caption style: its word lists, its question policy, and then its describer."""
 
 import hashlib
 import random
@@ -16,11 +16,11 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from unseen.qbot.bank import Bank
-from unseen.qbot.evidence import Listener
+from unseen.qbot.caption.bank import Bank
+from unseen.qbot.caption.evidence import Listener
+from unseen.qbot.caption.vocabulary import END, Vocabulary
 from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.messages import MAX_QUESTIONS
-from unseen.qbot.vocabulary import END, Vocabulary
 from unseen.qbot.words import split_words, texts
 from unseen.records import to_json
 from unseen_training.config import LoopConfig
@@ -29,13 +29,10 @@ from unseen_training.loop import save, with_progress
 from unseen_training.qbot.examples import (
     Commentaries,
     Example,
-    accounts,
-    caption_phrases,
     turns_of,
 )
 from unseen_training.qbot.network import DescriberNetwork, from_t5
 from unseen_training.qbot.policy_fit import Rehearsal, fit_policy
-from unseen_training.qbot.residents import Residents, home_life
 from unseen_training.qbot.word_lists import build_word_lists, cut_vocabulary
 
 QUESTIONS = Path(__file__).with_name("questions.yaml")
@@ -53,8 +50,6 @@ class QBotConfig(LoopConfig):
     tokens: int = Field(ge=100)
     written_tokens: int = Field(ge=100)
     commentaries: PositiveInt
-    accounts: PositiveInt
-    accounts_per_batch: PositiveInt
     mean_questions: float = Field(ge=1, le=MAX_QUESTIONS)
 
 
@@ -78,7 +73,7 @@ class Objective(nn.Module):
 class QBotTask:
     def __init__(self, config: QBotConfig, data: Path, out: Path, accelerator: Accelerator) -> None:
         self._config, self._device = config, accelerator.device
-        keys = {"seed", "pretrained", "tokens", "commentaries", "accounts", "mean_questions"}
+        keys = {"seed", "pretrained", "tokens", "commentaries", "mean_questions"}
         recipe = f"{data.resolve()} {config.model_dump_json(include=keys)}".encode()
         path = out / f"text-{hashlib.sha256(recipe + QUESTIONS.read_bytes()).hexdigest()[:8]}.pt"
         if accelerator.is_main_process and not path.exists():
@@ -106,18 +101,11 @@ class QBotTask:
         ]
 
     def batch(self, rng: np.random.Generator) -> tuple[Tensor, ...]:
-        sizes = {
-            "commentaries": self._config.batch_size,
-            "accounts": self._config.accounts_per_batch,
-        }
-        tensors: list[Tensor] = []
-        for kind, size in sizes.items():
-            # The examples are sorted by length, so neighbours need little padding.
-            examples = self._text[kind]
-            centre = rng.integers(len(examples))
-            near = np.clip(centre + rng.integers(-20 * size, 20 * size, size), 0, len(examples) - 1)
-            tensors += _padded([examples[index] for index in near])
-        return tuple(tensors)
+        # The examples are sorted by length, so neighbours need little padding.
+        examples, size = self._text["commentaries"], self._config.batch_size
+        centre = rng.integers(len(examples))
+        near = np.clip(centre + rng.integers(-20 * size, 20 * size, size), 0, len(examples) - 1)
+        return tuple(_padded([examples[index] for index in near]))
 
     def validate(self) -> float:
         """Minus the loss on the validation dialogs."""
@@ -137,10 +125,7 @@ def prepare(config: QBotConfig, data: Path) -> dict[str, Any]:
     """All that comes before the describer: its text files, and its examples as tokens."""
     training, validation = load_dialogs(data, "train"), load_dialogs(data, "valid")
     bank = msgspec.yaml.decode(QUESTIONS.read_bytes(), type=Bank)
-    own = _count(text for phrases in home_life().values() for text in phrases)
-    own.update(_count(["the resident's others themselves earlier someone else person"] * 20))
     written = _count(text for r in training for text in (r.summary, r.caption))
-    written.update({word: 5 * count for word, count in own.items()})
     read = written + _count(f"{t.question} {t.answer}" for r in training for t in r.dialog)
     lists = build_word_lists(read)
     listener = Listener(Lexicon(lists), remembered_turns=2000)
@@ -153,18 +138,9 @@ def prepare(config: QBotConfig, data: Path) -> dict[str, Any]:
 
     rng = random.Random(config.seed)
     commentaries = Commentaries(bank, listener, vocabulary, rehearsal)
-    nouns = [entry.split()[0] for entry in lists.nouns if len(entry.split()[0]) > 3]
-    residents = Residents(listener.lexicon, caption_phrases(training, listener.lexicon), nouns)
-    streams = {
-        "commentaries": (commentaries.stream(training, policy, rng), config.commentaries),
-        "accounts": (accounts(residents, listener, vocabulary, rng), config.accounts),
-    }
-    text: dict[str, Any] = {
-        kind: _encoded(
-            (next(stream) for _ in with_progress(range(n), f"Writing {kind}")), vocabulary
-        )
-        for kind, (stream, n) in streams.items()
-    }
+    stream = commentaries.stream(training, policy, rng)
+    examples = (next(stream) for _ in with_progress(range(config.commentaries), "Writing examples"))
+    encoded = _encoded(examples, vocabulary)
     held_out = (
         commentaries.example(turns, None, recording.summary)
         for recording in validation
@@ -179,7 +155,8 @@ def prepare(config: QBotConfig, data: Path) -> dict[str, Any]:
         "questions.json": to_json(bank).decode(),
         "policy.json": to_json(policy.weights).decode(),
     }
-    return text | {
+    return {
+        "commentaries": encoded,
         "validation": _encoded(filter(None, held_out), vocabulary),
         "rows": rows,
         "files": files,

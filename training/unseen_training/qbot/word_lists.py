@@ -8,8 +8,8 @@ from itertools import chain
 from tokenizers import Tokenizer
 from tokenizers.models import Unigram
 
+from unseen.qbot.caption.vocabulary import WORD_START, Vocabulary
 from unseen.qbot.lexicon import WordLists
-from unseen.qbot.vocabulary import WORD_START, Vocabulary
 from unseen.qbot.words import SPELLING
 from unseen_training.evaluation.replay import MATCHER_MODEL
 from unseen_training.pretrained import pretrained_file

@@ -7,20 +7,19 @@ import numpy as np
 
 from unseen.inference.bundle import Bundle
 from unseen.inference.runner import Backend, Tensors
-from unseen.qbot.describer import Describer
 from unseen.qbot.dialog import Mind
-from unseen.qbot.evidence import Heard, Listener
-from unseen.qbot.messages import Description, Question, Turn
+from unseen.qbot.diary.hearing import Heard, Hearing
+from unseen.qbot.diary.mind import DiaryMind
+from unseen.qbot.messages import Question, Turn
 from unseen.qbot.paper.networks import CANDIDATES, Networks, rounds_of
 from unseen.qbot.paper.selection import Candidates
-from unseen.qbot.words import Word
 from unseen.scene.facts import Scene
 from unseen.scene.label_map import LabelMap
 
 
 class PaperQBot:
-    def __init__(self, bundle: Bundle, backend: Backend, listener: Listener) -> None:
-        self.listener, self._networks = listener, Networks.load(bundle, backend)
+    def __init__(self, bundle: Bundle, backend: Backend, hearing: Hearing) -> None:
+        self.hearing, self._networks = hearing, Networks.load(bundle, backend)
         self._questions = self._networks.settings.questions
         self._numbers = {text: number for number, text in enumerate(self._questions)}
         if self._questions:
@@ -28,7 +27,7 @@ class PaperQBot:
                 self._candidates = Candidates(arrays["vectors"], arrays["clusters"])
 
     def mind(self, scene: Scene | None, maps: Sequence[LabelMap]) -> Mind:
-        return _Event(self, scene, self._networks.see(maps) if maps else self._blank_sight)
+        return _PaperMind(self, scene, self._networks.see(maps) if maps else self._blank_sight)
 
     def question(self, turns: Sequence[Turn], sight: Tensors) -> str | None:
         """None once every candidate has been asked."""
@@ -51,30 +50,19 @@ class PaperQBot:
         return self._networks.see(())
 
 
-class _Event:
+class _PaperMind(DiaryMind):
+    """Its sentence may be invented, so the graph and the concern come from the answers."""
+
     def __init__(self, qbot: PaperQBot, scene: Scene | None, sight: Tensors) -> None:
-        self._qbot, self._scene, self._sight = qbot, scene, sight
+        super().__init__(qbot.hearing, scene)
+        self._qbot, self._sight = qbot, sight
 
     def ask(self, turns: Sequence[Turn], may_stop: bool) -> Question | None:
         """The paper's Q-BOT never stops of its own accord."""
-        if turns and self._qbot.listener.hear(turns[-1]).reading.stop:
+        if any("stop" in turn.facts for turn in self._heard(turns[-1:])):
             return None
         text = self._qbot.question(turns, self._sight)
         return None if text is None else Question(text)
 
-    def describe(self, turns: Sequence[Turn], correction: str | None) -> Description:
-        return _Describer(self._qbot, self._sight).describe(self._scene, turns, correction)
-
-
-class _Describer(Describer):
-    """Only the sentence differs. It may be invented, so the graph is taken from the answers."""
-
-    def __init__(self, qbot: PaperQBot, sight: Tensors) -> None:
-        self._qbot, self._sight = qbot, sight
-        self._listener, self._lexicon = qbot.listener, qbot.listener.lexicon
-
-    def _compose(
-        self, scene: Scene | None, turns: Sequence[Turn], heard: Sequence[Heard]
-    ) -> tuple[str, list[Sequence[Word]]]:
-        told: list[Sequence[Word]] = [h.statement.answer for h in heard if h.statement]
-        return self._qbot.sentence(turns, self._sight), told
+    def _write(self, heard: Sequence[Heard]) -> str:
+        return self._qbot.sentence([turn.turn for turn in heard], self._sight)

@@ -1,0 +1,51 @@
+"""The sentence beside that of release 0.1.0, whose code is taken from git."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+
+import pytest
+from inputs import ANSWERS, cached
+
+ROOT, RELEASE = Path(__file__).parents[1], "f49029b"
+# Each round spaces its answers anew, so that neither side can remember them.
+TIMER = """
+import json, sys, time
+sys.path.insert(0, sys.argv[1])
+import unseen
+assert unseen.__file__.startswith(sys.argv[1])
+qbot, answers = unseen.QBot.load(), json.loads(sys.argv[2])
+for gap, _ in enumerate(sys.stdin, 1):
+    dialog = [("What happened?", answer.replace(" ", " " * gap, 1)) for answer in answers]
+    start = time.perf_counter()
+    text = qbot.describe(dialog).text
+    print(json.dumps([time.perf_counter() - start, text]), flush=True)
+"""
+
+
+def unpack_release(folder):
+    folder.mkdir()
+    archive = subprocess.check_output(["git", "archive", RELEASE, "runtime"], cwd=ROOT)
+    subprocess.run(["tar", "--extract", "--directory", folder], input=archive, check=True)
+
+
+@pytest.mark.parametrize(
+    ("answers", "rounds"), [("three answers", 25), ("ten answers of 1,000 characters", 3)]
+)
+def test_sentence(figure, answers, rounds):
+    def timer(root):
+        command = [sys.executable, "-c", TIMER, root / "runtime", json.dumps(ANSWERS[answers])]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def once(process):
+        print(file=process.stdin, flush=True)
+        seconds, text = json.loads(process.stdout.readline())
+        assert ANSWERS[answers][-1][-8:] in text
+        return seconds
+
+    with timer(ROOT) as ours, timer(cached(RELEASE, unpack_release)) as theirs:
+        _, *times = [(once(ours), once(theirs)) for _ in range(rounds + 1)]
+    for name, seconds in zip(("", ", release 0.1.0"), zip(*times, strict=True), strict=True):
+        figure(f"sentence from {answers}{name}", median(seconds), "s")

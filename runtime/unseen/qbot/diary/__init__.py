@@ -1,0 +1,1 @@
+"""The diary style: ask as a person who cares would, and keep all that was told."""
