@@ -6,7 +6,7 @@ import sys
 
 from inputs import CACHE
 
-from unseen.inference.onnx_runtime import default_threads
+from unseen.inference.cpu import default_threads
 
 ENVIRONMENT = {
     "PYTHONDONTWRITEBYTECODE": "",

@@ -15,7 +15,7 @@ from figures import Figure, read_figures, rounded
 from matplotlib import figure as plotting
 from targets import TARGETS, Result
 
-from unseen.inference.onnx_runtime import default_threads
+from unseen.inference.cpu import default_threads
 
 PLOT = "benchmarks.png"
 _HEADINGS = {

@@ -14,7 +14,7 @@ import psutil
 
 from diary_rig import ANSWERS
 from hub_rig import ROOMS, eventually
-from unseen.hub.diary import Diary
+from unseen.hub.store.diary import Diary
 from unseen.v1 import home_pb2 as api
 from watching_rig import over_grpc, over_the_pages_stream, watching
 

@@ -11,11 +11,11 @@ from peers.own_models import in_pytorch
 from peers.smolvlm import InTransformers, three_frames
 from peers.smolvlm_onnx import InOnnxRuntime, export
 
-from unseen import Dialog, QBot, Segmenter, wire
-from unseen.hub.qbot_client import QBotClient
-from unseen.hub.sensor_client import SensorClient
+from unseen import Dialog, QBot, Segmenter
+from unseen.hub.children.qbot import QBotProcess
+from unseen.hub.children.sensor import SensorProcess
 from unseen.inference.bundle import Bundle
-from unseen.inference.onnx_runtime import default_threads, on_cpu
+from unseen.inference.cpu import default_threads, on_cpu
 from unseen.sample import SAMPLE_CLIP
 
 BACKENDS = {"": on_cpu, ", in PyTorch": in_pytorch}
@@ -26,8 +26,8 @@ def equal_threads():
     torch.set_num_threads(default_threads())
 
 
-def converse(mind, answers):
-    dialog = Dialog(mind, len(answers), len(answers))
+def converse(interviewer, answers):
+    dialog = Dialog(interviewer, len(answers), len(answers))
     for answer in answers:
         dialog.answer(answer)
     return dialog.describe().text
@@ -40,7 +40,7 @@ def event_on(backend, answers, style="diary"):
         qbot.hearing.hear.cache_clear()
         if style == "caption":
             qbot.captioner().listener.hear.cache_clear()
-        return converse(qbot.mind(*map(segmenter.segment, frames()), style), answers)
+        return converse(qbot.interviewer(*map(segmenter.segment, frames()), style), answers)
 
     return event
 
@@ -88,14 +88,14 @@ def test_the_caption_style(timed):
 
 def test_event_through_the_processes(timed):
     """Decodes the clip as well. Each round spaces its answers anew, to miss the cache."""
-    with closing(SensorClient(Bundle())) as sensor, closing(QBotClient(Bundle())) as worker:
+    with closing(SensorProcess(Bundle())) as sensor, closing(QBotProcess(Bundle())) as worker:
         spaces = iter(range(1, 100))
 
         def event():
             clip, gap = sensor.read_clip(SAMPLE_CLIP), " " * next(spaces)
             answers = [answer.replace(" ", gap, 1) for answer in ACCOUNT[:3]]
-            mind = worker.mind(wire.from_seen(clip.start, clip.end))
-            return converse(mind, answers)
+            interviewer = worker.interviewer(clip.seen)
+            return converse(interviewer, answers)
 
         name = "event, three answers, through the three processes and with decoding"
         assert "tripped on the rug" in timed(event, 10, name)

@@ -13,7 +13,7 @@ from inputs import ACCOUNT, LENGTHS, RATE, clip, filmed, frames
 
 from hub_rig import HubRig
 from rtsp_rig import RtspServer
-from unseen.hub.sensor_client import SensorClient
+from unseen.hub.children.sensor import SensorProcess
 from unseen.inference.bundle import Bundle
 from unseen.sample import SAMPLE_CLIP
 
@@ -53,7 +53,7 @@ def test_smolvlm(figure):
 )
 def test_reading_a_clip(figure, length, height):
     """Only the sensor opens the clip."""
-    with closing(SensorClient(Bundle())) as sensor:
+    with closing(SensorProcess(Bundle())) as sensor:
         seen = sensor.read_clip(clip(height, LENGTHS[length]))
         status = Path(f"/proc/{sensor.pid}/status").read_text().split()
     peak = int(status[status.index("VmHWM:") + 1]) * 1024 / 1e6

@@ -17,7 +17,7 @@ from answering import LONGEST, ONE_WORD, UNLIMITED, follow_ups, ms
 from hub_rig import ROOMS, HubRig, eventually
 from rtsp_rig import RtspServer, write_loop
 from unseen import Client, Segmenter
-from unseen.hub.diary import seconds
+from unseen.ipc.wire import seconds
 from unseen.sample import SAMPLE_CLIP
 from unseen.sensor.clip import last_frame
 from watching_rig import over_grpc, over_the_pages_stream, watching
@@ -99,7 +99,7 @@ def hub_without_model_or_flush():
     """The worker is a fake that replies at once. The diary is in memory, where fsync is free."""
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         rig = HubRig(folder, **UNLIMITED)
-        rig.prelude = "from unseen.hub import qbot_client; qbot_client.WORKER = 'instant_worker'"
+        rig.prelude = "from unseen.hub.children import qbot; qbot.WORKER = 'instant_worker'"
         rig.environment["PYTHONPATH"] += f"{os.pathsep}{HERE}"
         with rig as hub:
             yield hub

@@ -15,7 +15,8 @@ from soaking import CHILDREN, Soak
 from hub_rig import ROOMS, HubRig, sample_maps
 from mqtt_rig import Mosquitto
 from rtsp_rig import RtspServer, write_loop
-from unseen import LabelMap, Segmenter, wire
+from unseen import LabelMap, Segmenter
+from unseen.ipc import wire
 from unseen.sample import SAMPLE_CLIP
 
 EVENTS = int(os.environ.get("UNSEEN_SOAK_EVENTS", "0"))

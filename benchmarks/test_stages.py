@@ -4,7 +4,7 @@ import pytest
 from inputs import HEIGHTS, LENGTHS, clip, frames
 
 from unseen import QBot, Segmenter
-from unseen.device.stages import stages
+from unseen.diagnostics.bench.stages import stages
 from unseen.inference.bundle import Bundle
 from unseen.inference.plan import Plan
 from unseen.sensor.clip import first_frame, last_frame

@@ -14,7 +14,7 @@ import torch
 from commands import unseen
 
 from unseen.inference.bundle import Bundle
-from unseen.inference.onnx_runtime import default_threads
+from unseen.inference.cpu import default_threads
 from unseen_training.config import load_config
 from unseen_training.loop import BEST, fit
 from unseen_training.models import load_describer, load_segmenter

@@ -15,7 +15,7 @@ function(run failure)
   endif()
 endfunction()
 
-ask_python(profile "from unseen.device.profiles import profile_for
+ask_python(profile "from unseen.config.profiles import profile_for
 print(profile_for('${DEVICE}').name)")
 if(profile STREQUAL "cpu")
   message(STATUS "The profile is cpu, which needs no engines")

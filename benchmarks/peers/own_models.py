@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from unseen.inference.bundle import Bundle, Graph
-from unseen.inference.onnx_runtime import OnnxRuntimeRunner
+from unseen.inference.cpu import OnnxRuntimeRunner
 from unseen.inference.runner import Runner, Tensors
 from unseen.qbot.caption.model import cache_names
 from unseen_export.describer import DecoderStep, Encoder, memory_names

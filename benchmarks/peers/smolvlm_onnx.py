@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoTokenizer, DynamicCache
 
 from peers.smolvlm import MODEL, SIDE, WRITTEN_TOKENS, Frames, InTransformers, pixel_values, prompt
-from unseen.inference.onnx_runtime import OnnxRuntimeRunner
+from unseen.inference.cpu import OnnxRuntimeRunner
 from unseen.inference.runner import Tensors
 from unseen.qbot.caption.model import cache_names
 

@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from unseen.inference.onnx_runtime import OnnxRuntimeRunner
+from unseen.inference.cpu import OnnxRuntimeRunner
 from unseen.inference.runner import Tensors
 from unseen_export.flow import Flow
 

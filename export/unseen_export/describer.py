@@ -32,8 +32,8 @@ class Encoder(nn.Module):
         self.network = network
 
     def forward(self, prompt: Tensor) -> tuple[Tensor, ...]:
-        memory, worth = self.network.encode(prompt)
-        return *memory, worth.sigmoid()
+        memory, importance = self.network.encode(prompt)
+        return *memory, importance.sigmoid()
 
 
 class DecoderStep(nn.Module):

@@ -5,9 +5,9 @@ from functools import partial
 
 from safetensors.numpy import load_file
 
-from unseen.inference.agreement import MOST_DISAGREEMENT, disagreement
+from unseen.engines.agreement import MOST_DISAGREEMENT, disagreement
 from unseen.inference.bundle import Bundle, Model, Variant, graph_file, stored_variant, weights_file
-from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.cpu import on_cpu
 from unseen.inference.runner import Backend
 from unseen_export.calibration import Watcher
 from unseen_export.halving import halved

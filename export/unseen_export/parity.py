@@ -7,8 +7,8 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from unseen.engines.agreement import Text, decoded, moved_probability, moved_tags, segmented
 from unseen.errors import UnseenError
-from unseen.inference.agreement import Text, decoded, moved_probability, moved_tags, segmented
 from unseen.inference.bundle import DescriberPart
 from unseen.inference.runner import Runner, Tensors
 from unseen_export.describer import DescriberLike

@@ -5,18 +5,18 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import onnx
 import torch
-from msgspec.structs import replace
 from onnx.numpy_helper import to_array
 from torch import nn
 
+from unseen.engines.agreement import sample_frames, sample_texts, sample_turns
 from unseen.errors import UnseenError
-from unseen.inference.agreement import sample_frames, sample_texts, sample_turns
+from unseen.files.records import to_json
 from unseen.inference.bundle import (
     FORMAT_VERSION,
     MANIFEST,
@@ -36,11 +36,10 @@ from unseen.inference.bundle import (
     seal_of,
     weights_file,
 )
-from unseen.inference.onnx_runtime import OnnxRuntimeRunner
+from unseen.inference.cpu import OnnxRuntimeRunner
 from unseen.inference.runner import Runner
 from unseen.qbot.caption.vocabulary import Vocabulary
 from unseen.qbot.diary.tokens import TOKENIZER, Tokens
-from unseen.records import to_json
 from unseen_export.describer import trace_describer
 from unseen_export.parity import (
     TAGGER_OUTPUTS,
@@ -168,7 +167,7 @@ def write_manifest(
         sha256={path.name: file_sha256(path) for path in files},
     )
     manifest.seal = seal_of(to_json(manifest))
-    (folder / MANIFEST).write_bytes(msgspec.json.format(to_json(manifest), indent=1) + b"\n")
+    (folder / MANIFEST).write_bytes(to_json(manifest, indent=1) + b"\n")
 
 
 def _write_graphs(

@@ -4,12 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from unseen.client import Client
-    from unseen.errors import UnseenError
+    from unseen.client.grpc_client import Client
+    from unseen.dialog.messages import Description, Question
+    from unseen.dialog.state_machine import Dialog
+    from unseen.errors import Refusal, UnseenError
     from unseen.qbot.bot import QBot
-    from unseen.qbot.dialog import Dialog
-    from unseen.qbot.messages import Description, Question
-    from unseen.refusal import Refusal
     from unseen.scene.label_map import LabelMap
     from unseen.sensor.segmenter import Segmenter
 
@@ -26,13 +25,13 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Client": "client",
-    "Description": "qbot.messages",
-    "Dialog": "qbot.dialog",
+    "Client": "client.grpc_client",
+    "Description": "dialog.messages",
+    "Dialog": "dialog.state_machine",
     "LabelMap": "scene.label_map",
     "QBot": "qbot.bot",
-    "Question": "qbot.messages",
-    "Refusal": "refusal",
+    "Question": "dialog.messages",
+    "Refusal": "errors",
     "Segmenter": "sensor.segmenter",
     "UnseenError": "errors",
 }

@@ -7,7 +7,7 @@ from torch import nn
 
 from unseen import UnseenError
 from unseen.inference.bundle import WEIGHTS, Bundle, Variant
-from unseen.inference.onnx_runtime import OnnxRuntimeRunner
+from unseen.inference.cpu import OnnxRuntimeRunner
 from unseen.inference.plan import VARIANTS
 from unseen_export.tracing import TENSORRT_OPERATORS, trace
 from unseen_export.variants import variant_of

@@ -8,9 +8,9 @@ import pytest
 from onnx.numpy_helper import from_array
 from onnx.reference import ReferenceEvaluator
 
-from unseen.inference.agreement import MOST_DISAGREEMENT, disagreement
+from unseen.engines.agreement import MOST_DISAGREEMENT, disagreement
 from unseen.inference.bundle import DEFAULT_BUNDLE, MODELS, Bundle
-from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.cpu import on_cpu
 from unseen_export.calibration import Watcher
 from unseen_export.halving import halved
 from unseen_export.quantising import calibrated_steps, quantised

@@ -5,8 +5,9 @@ from functools import cache
 from itertools import cycle
 
 from hub_rig import ROOMS, sample_maps
-from unseen import QBot, Segmenter, wire
-from unseen.hub.diary import Diary
+from unseen import QBot, Segmenter
+from unseen.hub.store.diary import Diary
+from unseen.ipc import wire
 from unseen.v1 import home_pb2 as api
 
 EVENTS_A_DAY = 100

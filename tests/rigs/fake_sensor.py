@@ -1,12 +1,11 @@
 """A fake sensor with no camera. It passes on the reports that a test sends to its socket."""
 
-import json
 import socket
 import threading
 import time
 from pathlib import Path
 
-from unseen.pipes import reporting_pipe
+from unseen.ipc.pipes import reporting_pipe
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
 
@@ -17,8 +16,8 @@ def main():
         pipe.send(pb.Reply(ready=pb.Ready()))
         if not (request := pipe.receive(pb.Request)):
             return
-        cameras, paused = json.loads(request.watch.settings)["cameras"], set(request.watch.paused)
-        door = Path(next(iter(cameras.values()))["source"]).with_name("sensor.socket")
+        cameras, paused = [c.name for c in request.watch.cameras], set(request.watch.paused)
+        door = Path(request.watch.cameras[0].source).with_name("sensor.socket")
         door.unlink(missing_ok=True)
         inbox = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         inbox.bind(str(door))

@@ -17,7 +17,7 @@ import numpy as np
 
 import fake_gpu
 import fake_pycuda
-from unseen.inference.onnx_runtime import OnnxRuntimeRunner
+from unseen.inference.cpu import OnnxRuntimeRunner
 
 __version__ = fake_gpu.machine.tensorrt
 

@@ -11,8 +11,8 @@ from unseen.scene.reading import read_scene
 from unseen.sensor.decoding import Shape, demux, open_video
 from unseen.sensor.events import EventFinder
 from unseen.sensor.picture import Picture
-from unseen.sensor.sources.leash import ALERT_INTERVAL as INTERVAL
-from unseen.sensor.sources.leash import Leash
+from unseen.sensor.sources.control import ALERT_INTERVAL as INTERVAL
+from unseen.sensor.sources.control import ReadControl
 from unseen.sensor.sources.sampling import CpuDecoder, sampled, stream_time
 
 
@@ -27,20 +27,20 @@ class Replay:
         self._segmenter = segmenter
         self._camera = Camera(source="0", **settings)
         self.finder = EventFinder(self._camera, self._look)
-        self._leash, self._shown = Leash(threading.Event()), -1.0
+        self._control, self._shown = ReadControl(threading.Event()), -1.0
 
     def play(self, images):
         """Images that are `INTERVAL` apart, with noise added. Like a camera, it skips some."""
         for image in noisy(images):
             self.now += INTERVAL
-            if self.now - self._shown >= self._leash.interval:
+            if self.now - self._shown >= self._control.interval:
                 self._show(picture(image, self.now, self._camera.privacy_regions))
         return self
 
     def play_file(self, clip):
         with open_video(clip) as (container, stream):
             packets = ((stream_time(p) or 0, p) for p in demux(container) if p.stream is stream)
-            for at, frame, shape in sampled(packets, CpuDecoder(stream), self._leash):
+            for at, frame, shape in sampled(packets, CpuDecoder(stream), self._control):
                 self._show(Picture(at, frame, shape))
         return self
 
@@ -55,7 +55,7 @@ class Replay:
     def _show(self, shown):
         self.now = shown.at
         self.events += self.finder.see(shown)
-        self._leash.is_alert, self._shown = self.finder.is_alert, shown.at
+        self._control.is_alert, self._shown = self.finder.is_alert, shown.at
 
     def _look(self, shown):
         self.looks.append((self.now, shown, self._segmenter.segment(shown.image())))

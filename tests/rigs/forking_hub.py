@@ -12,7 +12,7 @@ from pathlib import Path
 import pyseccomp  # noqa: F401
 
 import fake_sensor
-import unseen.hub.listeners
+import unseen.hub.api.listeners
 import unseen.hub.serving  # noqa: F401
 from unseen.cli.serve import serve
 from unseen.inference.bundle import Bundle
@@ -34,9 +34,9 @@ def forked(start, command, **options):
 
 
 def main(config):
-    worker = process.Worker(Bundle(), Plan(threads=1))  # threads would not outlast a fork
+    worker = process.StepTaker(Bundle(), Plan(threads=1))  # threads would not outlast a fork
     worker.warm_up()
-    process.Worker = lambda *_: worker
+    process.StepTaker = lambda *_: worker
     for _ in sys.stdin:
         if pid := os.fork():
             print(pid, flush=True)

@@ -18,10 +18,11 @@ from pathlib import Path
 
 import psutil
 
-from unseen import Client, wire
+from unseen import Client
 from unseen.config.reading import ConfigFile
-from unseen.hub.database import Database
-from unseen.hub.invitation import invite
+from unseen.hub.auth.invitation import invite
+from unseen.hub.store.database import Database
+from unseen.ipc import wire
 from unseen.sample import SAMPLE_CLIP
 from unseen.v1 import home_pb2 as api
 from unseen.v1 import processes_pb2 as pb
@@ -29,8 +30,8 @@ from unseen.v1 import processes_pb2 as pb
 ALWAYS_ASK = {"cooldown": "0s", "daily_cap": 1_000_000, "quiet_hours": "off"}
 ROOMS = ("bedroom", "kitchen", "hall", "lounge", "study", "porch", "garage", "attic")
 _WITH_FAKE_SENSOR = """
-from unseen.hub import sensor_client
-sensor_client.SENSOR = "fake_sensor"
+from unseen.hub.children import sensor
+sensor.SENSOR = "fake_sensor"
 from unseen.cli.main import main
 main()
 """

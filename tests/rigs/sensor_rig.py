@@ -5,10 +5,11 @@ import sys
 import threading
 from contextlib import suppress
 
-from unseen import wire
 from unseen.config.cameras import SensorSettings
 from unseen.inference.bundle import Bundle
-from unseen.pipes import Pipe
+from unseen.ipc import wire
+from unseen.ipc.camera_settings import from_cameras
+from unseen.ipc.pipes import Pipe
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
 
@@ -37,10 +38,10 @@ class Sensor:
         ]
         for reader in self._readers:
             reader.start()
-        self._pipe.send(pb.Load(bundle=wire.from_path(bundle.folder), plan="{}"))
+        self._pipe.send(pb.Load(bundle=wire.from_path(bundle.folder)))
         given = SensorSettings.model_validate({"cameras": cameras}).cameras
-        settings = SensorSettings(cameras={name: c.with_password() for name, c in given.items()})
-        self.send(watch=pb.Watch(settings=settings.model_dump_json(), paused=paused, ended=ended))
+        filled = from_cameras({name: camera.with_password() for name, camera in given.items()})
+        self.send(watch=pb.Watch(cameras=filled, paused=paused, ended=ended))
 
     def __enter__(self):
         return self

@@ -31,8 +31,8 @@ def test_the_describer_is_t5_until_it_points(tiny_t5):
 def test_padding_changes_nothing(tiny_t5):
     network = from_t5(str(tiny_t5), range(500), 100, [0], [0], 0.0).eval()
     prompt, target = torch.tensor([[400, 7, 9, 1]]), torch.tensor([[7, 400, 1]])
-    padded, worth = network(*(torch.nn.functional.pad(t, (0, 5)) for t in (prompt, target)))
-    torch.testing.assert_close((padded[:, :3], worth[:, :4]), network(prompt, target))
+    padded, importance = network(*(torch.nn.functional.pad(t, (0, 5)) for t in (prompt, target)))
+    torch.testing.assert_close((padded[:, :3], importance[:, :4]), network(prompt, target))
     assert padded[0, 1] > 0, "a token outside the written ones can be copied"
 
 

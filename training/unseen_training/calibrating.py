@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from unseen.inference.agreement import disagreement
+from unseen.dialog.messages import MAX_QUESTIONS, Question, Turn
+from unseen.engines.agreement import disagreement
 from unseen.inference.bundle import Bundle, Model, PaperPart, model_of
-from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.cpu import on_cpu
 from unseen.inference.runner import Backend
 from unseen.qbot.bot import QBot
-from unseen.qbot.messages import MAX_QUESTIONS, Question, Turn
 from unseen.qbot.paper.networks import Networks
 from unseen.qbot.paper.trial import trial_outputs
 from unseen.sensor.segmenter import Segmenter
@@ -73,12 +73,12 @@ def _describe(bundle: Bundle, backend: Backend, data: Path) -> None:
 def _converse(bundle: Bundle, backend: Backend, data: Path) -> None:
     """The paper's Q-BOT, after each number of rounds. The dialogs come with no maps."""
     trial_outputs(Networks.load(bundle, backend))
-    mind = QBot(bundle, backend).mind(None, None)
+    interviewer = QBot(bundle, backend).interviewer(None, None)
     recordings = _spread(load_dialogs(data, "train"), MAX_QUESTIONS + 1)
     for count, recording in enumerate(with_progress(recordings, "Calibrating Q-BOT")):
         turns = [Turn(Question(r.question), r.answer) for r in recording.dialog[:count]]
-        mind.ask(turns, may_stop=False)
-        mind.describe(turns, None)
+        interviewer.ask(turns, may_stop=False)
+        interviewer.describe(turns, None)
 
 
 def _spread(items: Sequence[Item], count: int) -> Sequence[Item]:

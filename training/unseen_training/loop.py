@@ -1,7 +1,9 @@
 """The training loop of every model: seeds, ranks, checkpoints and early stopping."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -13,9 +15,9 @@ from accelerate.utils import broadcast_object_list
 from rich.console import Console
 from rich.progress import track
 from torch import nn
+from torch.optim.swa_utils import AveragedModel
 
 from unseen.errors import UnseenError
-from unseen_training.averaging import RunningMean
 from unseen_training.config import Schedule
 
 CHECKPOINT = "checkpoint.pt"
@@ -75,12 +77,15 @@ def fit(make_task: Callable[[Accelerator], Task], config: Schedule, out: Path) -
     )
     peak_rates = [group["lr"] for group in optimizer.param_groups]
     history = History()
-    average = RunningMean(task.objective, config.averaged_steps)
+    average = _running_mean(task.objective, config.averaged_steps)
+    means = [parameter for parameter in average.parameters() if parameter.requires_grad]
     if checkpoint:
         task.objective.load_state_dict(checkpoint["model"])
-        average.values = [value.to(accelerator.device) for value in checkpoint["average"]]
+        for mean, saved in zip(means, checkpoint["average"], strict=True):
+            mean.data.copy_(saved)
         optimizer.load_state_dict(checkpoint["optimizer"])
         history = History(**checkpoint["history"])
+        average.n_averaged.fill_(history.step)
         console.print(f"Resuming at step {history.step}")
     objective = accelerator.prepare_model(task.objective)
 
@@ -101,11 +106,11 @@ def fit(make_task: Callable[[Accelerator], Task], config: Schedule, out: Path) -
         accelerator.clip_grad_norm_(objective.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        average.update(step)
+        average.update_parameters(task.objective)
         losses.append(loss.item())
         history.step = step
         if step % config.validate_every == 0 or step == config.steps:
-            with average.in_place():
+            with _holding(task.objective, average.module):
                 _validate(task, accelerator, history, float(np.mean(losses)))
                 if accelerator.is_main_process and history.best_step == step:
                     ranks = accelerator.num_processes
@@ -116,7 +121,7 @@ def fit(make_task: Callable[[Accelerator], Task], config: Schedule, out: Path) -
                 state = {
                     "config": config.model_dump(),
                     "model": task.objective.state_dict(),
-                    "average": average.values,
+                    "average": [mean.data for mean in means],
                     "optimizer": optimizer.state_dict(),
                     "history": asdict(history),
                 }
@@ -132,6 +137,25 @@ def has_bfloat16() -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     abilities = torch.cpu.get_capabilities()
     return any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
+def _running_mean(model: nn.Module, steps: int) -> AveragedModel:
+    """Of about the last `steps` weights, which generalises better than those of any one step."""
+
+    def blend(mean: torch.Tensor, newest: torch.Tensor, count: torch.Tensor | int) -> torch.Tensor:
+        # A short memory at first, so that the untrained start is soon forgotten.
+        return mean.lerp(newest, 1 / min(steps, 1 + (int(count) + 1) / 4))
+
+    return AveragedModel(model, avg_fn=blend)
+
+
+@contextmanager
+def _holding(model: nn.Module, other: nn.Module) -> Iterator[None]:
+    """`model` has the weights of `other` for the length of the block."""
+    own = deepcopy(model.state_dict())
+    model.load_state_dict(other.state_dict())
+    yield
+    model.load_state_dict(own)
 
 
 def _validate(task: Task, accelerator: Accelerator, history: History, loss: float) -> None:

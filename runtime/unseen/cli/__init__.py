@@ -1,0 +1,1 @@
+"""The `unseen` command. Each module is a thin layer over the packages below it."""

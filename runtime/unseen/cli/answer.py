@@ -8,24 +8,21 @@ from datetime import datetime
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from unseen import wire
 from unseen.cli import resident
-from unseen.cli.home import local_client
+from unseen.cli.local_client import local_client
 from unseen.cli.options import DEFAULT_CONFIG
-from unseen.errors import UnseenError
-from unseen.qbot.messages import checked_text, printable
-from unseen.refusal import Refusal
+from unseen.client.grpc_client import Client
+from unseen.dialog.messages import checked_text, printable
+from unseen.errors import Refusal, UnseenError
+from unseen.ipc import wire
+from unseen.v1.home_pb2 import Event
 
-if TYPE_CHECKING:
-    from unseen.client import Client
-    from unseen.v1.home_pb2 import Event
-
-    Player = Callable[[Event], str]
-    """Gives the answer to an event's open question."""
+Player = Callable[[Event], str]
+"""Gives the answer to an event's open question."""
 
 
 def answer(
@@ -52,7 +49,6 @@ def answer(
         Path | None, typer.Option(help="The training data, for a discriminative A-BOT's answers.")
     ] = None,
 ) -> None:
-    """Answer Q-BOT's questions in the terminal, over gRPC."""
     authority = ca.read_text(encoding="ascii", errors="ignore") if ca else None
     if not auto and (clip or microphone or description or data):
         raise UnseenError("--clip, --microphone, --description and --data are A-BOT's; give --auto")
@@ -77,7 +73,7 @@ def answer(
                 return
 
 
-def _a_bot(*arguments: object) -> AbstractContextManager["Player"]:
+def _a_bot(*arguments: object) -> AbstractContextManager[Player]:
     """It is PyTorch's, which the runtime never imports itself."""
     try:
         play = entry_points(group="unseen.residents")["auto"].load()
@@ -86,7 +82,7 @@ def _a_bot(*arguments: object) -> AbstractContextManager["Player"]:
     return play(*arguments)
 
 
-def _send(client: "Client", event: "Event", text: str) -> None:
+def _send(client: Client, event: Event, text: str) -> None:
     try:
         reply = client.answer(event, checked_text(text, "the answer"))
     except Refusal as error:
@@ -103,8 +99,7 @@ def _send(client: "Client", event: "Event", text: str) -> None:
 
 
 @contextmanager
-def _connected(link: str | None, config: Path | None, authority: str | None) -> Iterator["Client"]:
-    from unseen.client import Client
+def _connected(link: str | None, config: Path | None, authority: str | None) -> Iterator[Client]:
 
     saved = Path(typer.get_app_dir("unseen"), "pairing.json")
     if link:

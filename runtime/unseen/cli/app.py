@@ -9,27 +9,46 @@ from typing import Annotated
 
 import typer
 
-from unseen.errors import UnseenError, one_line
-from unseen.hub.launching import LEAN_LIBRARIES, ChildDied
+from unseen.errors import ChildDied, UnseenError, one_line
+from unseen.ipc.launching import LEAN_LIBRARIES
 
-_MODULES = {
-    "demo": "serve",
-    "init": "init",
-    "serve": "serve",
-    "pair": "pairing",
-    "phones": "pairing",
-    "answer": "answer",
-    "events": "diary",
-    "digest": "diary",
-    "forget": "diary",
-    "nudge": "nudge",
-    "doctor": "doctor",
-    "bench": "bench",
-    "audit": "audit",
-    "build-engines": "build_engines",
-    "describe": "describe",
-    "segment": "segment",
+_COMMANDS = {
+    "demo": ("serve", "Play a sample clip as a camera, and ask about it on the phone page."),
+    "init": ("init", "Ask for a camera, try it, show its label map, and write a config."),
+    "serve": ("serve", "Watch the cameras, ask the paired phones, and keep the diary."),
+    "pair": ("pairing", "Show a one-use link and QR code that pair a phone or a client."),
+    "phones": ("pairing", "List the paired phones, or revoke one."),
+    "answer": ("answer", "Answer Q-BOT's questions in the terminal, over gRPC."),
+    "events": ("diary", "Print the diary, newest first."),
+    "digest": ("diary", "Print one day of the diary in a few sentences."),
+    "forget": ("diary", "Erase events from the device, for good."),
+    "nudge": ("nudge", "Send a test nudge through ntfy or the webhook."),
+    "doctor": (
+        "doctor",
+        "Check the board, libraries, models, sandbox and cameras. Exits 1 if a check fails.",
+    ),
+    "bench": (
+        "bench",
+        "Time each stage of an event on each available backend, and measure memory.",
+    ),
+    "audit": (
+        "audit",
+        "Show what each process can open, and what is stored. Exits 1 if the guarantee is broken.",
+    ),
+    "build-engines": (
+        "build_engines",
+        "Build the TensorRT engines that are missing or stale, and compare them with the CPU.",
+    ),
+    "describe": (
+        "describe",
+        "Look at a clip's first and last frame, ask about it, and print what happened.",
+    ),
+    "segment": (
+        "segment",
+        "Write each photo's label map: a grey PNG whose values are lines of classes.txt, from 0.",
+    ),
 }
+"""Each one's module and summary."""
 
 
 def _show_version(asked: bool) -> None:
@@ -49,12 +68,14 @@ def _options(
 
 
 def _add_commands(app: typer.Typer, asked: str) -> None:
-    """A built-in command loads no other, so that it starts sooner."""
-    for name in [asked] if asked in _MODULES else _MODULES:
-        module = import_module(f"unseen.cli.{_MODULES[name]}")
-        app.command(name)(getattr(module, name.replace("-", "_")))
-    if asked in _MODULES:
+    """Only the command that runs is loaded, so that it starts sooner. `--help` loads none."""
+    if asked in _COMMANDS:
+        module, summary = _COMMANDS[asked]
+        command = getattr(import_module(f"unseen.cli.{module}"), asked.replace("-", "_"))
+        app.command(asked, help=summary)(command)
         return
+    for name, (_, summary) in _COMMANDS.items():
+        app.command(name, help=summary)(lambda: None)  # listed, and never run
     from importlib.metadata import entry_points
 
     for entry in entry_points(group="unseen.commands"):
@@ -80,7 +101,7 @@ def run(asked: str) -> None:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    if asked in _MODULES:  # training may want the threads
+    if asked in _COMMANDS:  # training may want the threads
         os.environ.update(LEAN_LIBRARIES)
     _add_commands(app, asked)
     gc.freeze()  # modules are never garbage, and searching them would hold up the exit

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from unseen.cli.home import opened
+from unseen.cli.home_data import opened
 from unseen.cli.options import DEFAULT_CONFIG, JsonOption
 from unseen.cli.resident import say
+from unseen.diagnostics.audit import processes, storage
 from unseen.errors import UnseenError
+from unseen.hub.store.lock import hub_in
 from unseen.inference.bundle import Bundle
 
 if TYPE_CHECKING:
-    from unseen.audit.faces import FaceAudit
+    from unseen.diagnostics.audit.faces import FaceAudit
 
 _MARKS = {True: "ok", False: "FAIL", None: ""}
 
@@ -30,10 +32,6 @@ def audit(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show what each process can open, and what is stored. Exits 1 if the guarantee is broken."""
-    from unseen.audit import processes, storage
-    from unseen.hub.lock import hub_in
-
     if sys.platform != "linux":
         raise UnseenError("the audit needs Linux, as does the lock that it examines")
     config = config or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
@@ -63,7 +61,7 @@ def audit(
 
 def _face_rates(folder: Path, bundle: Path | None) -> "FaceAudit":
     os.environ["OPENCV_LOG_LEVEL"] = "SILENT"
-    from unseen.audit.faces import audit_faces
+    from unseen.diagnostics.audit.faces import audit_faces
     from unseen.sensor.segmenter import Segmenter
 
     say("Segmenting the faces...")

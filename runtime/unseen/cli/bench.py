@@ -3,15 +3,18 @@
 import os
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from unseen.cli.options import DEFAULT_CONFIG, JsonOption
 from unseen.cli.resident import say
-
-if TYPE_CHECKING:
-    from unseen.device.benchmark import Report
+from unseen.config.profiles import profile_for
+from unseen.config.reading import ConfigFile
+from unseen.config.schema import inference_for
+from unseen.diagnostics.bench.benchmark import Report, benchmark
+from unseen.files.ownership import become_owner_of
+from unseen.inference.bundle import Bundle
 
 
 def bench(
@@ -23,18 +26,10 @@ def bench(
     seconds: Annotated[float, typer.Option(min=0, help="How long to repeat each stage.")] = 2,
     as_json: JsonOption = False,
 ) -> None:
-    """Time each stage of an event on each available backend, and measure memory."""
-    from unseen.config.reading import ConfigFile
-    from unseen.device.benchmark import benchmark
-    from unseen.device.profiles import profile_for
-    from unseen.device.service_user import become_owner_of
-    from unseen.inference.bundle import Bundle
-    from unseen.inference.settings import InferenceSettings
-
     config = config or (DEFAULT_CONFIG if os.access(DEFAULT_CONFIG, os.R_OK) else None)
     home = ConfigFile(config).config if config else None
     profile = profile_for(home.device if home else "auto")
-    settings = home.inference() if home else profile.fill(InferenceSettings())
+    settings = inference_for(home)
     bundle = Bundle(home.bundle if home else None)
     with ExitStack() as stack:
         # Opened now: a bad path should not cost a run, and the service's user may not write there.
@@ -47,7 +42,7 @@ def bench(
     print(report.model_dump_json() if as_json else _table(report), flush=True)
 
 
-def _table(report: "Report") -> str:
+def _table(report: Report) -> str:
     facts = report.board.model or report.architecture, report.power_mode, f"{report.cores} cores"
     lines = [", ".join(filter(None, facts))]
     for result in report.backends.values():

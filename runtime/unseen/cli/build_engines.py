@@ -1,19 +1,20 @@
 """`unseen build-engines`: compile the models for this machine's GPU ahead of the first start."""
 
-from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-from pydantic import ValidationError
 
 from unseen.cli.options import BundleOption
 from unseen.cli.resident import say
-from unseen.errors import UnseenError, first_problem
-
-if TYPE_CHECKING:
-    from unseen.inference.settings import InferenceSettings
+from unseen.config.reading import ConfigFile
+from unseen.config.schema import inference_for
+from unseen.errors import GpuError, UnseenError
+from unseen.files.ownership import become_owner_of
+from unseen.inference.backends import probe
+from unseen.inference.bundle import MODELS, Bundle
+from unseen.inference.tensorrt.engine_client import engines_from_child
 
 
 def build_engines(
@@ -30,15 +31,9 @@ def build_engines(
     ] = None,
     bundle: BundleOption = None,
 ) -> None:
-    """Build the TensorRT engines that are missing or stale, and compare them with the CPU."""
-    from unseen.device.service_user import become_owner_of
-    from unseen.inference.backends import GpuError, probe
-    from unseen.inference.bundle import MODELS, Bundle
-    from unseen.inference.engine_client import engines_from_child
-
-    given = {"engine_cache": out, "precision": precision, "workspace_mb": workspace_mb}
-    settings, home_bundle = _settings(config, given)
-    source, obstacle = Bundle(bundle or home_bundle), None
+    home = ConfigFile(config).config if config else None
+    settings = inference_for(home, engine_cache=out, precision=precision, workspace_mb=workspace_mb)
+    source, obstacle = Bundle(bundle or (home.bundle if home else None)), None
     if config:
         # Under sudo, leave a cache that the service can still rebuild in.
         folder = settings.engine_folder()
@@ -65,20 +60,3 @@ def build_engines(
             f"These engines were built with TensorRT-RTX, because {obstacle}. "
             "They were not run or checked, and unseen will not use them."
         )
-
-
-def _settings(
-    config: Path | None, given: Mapping[str, object]
-) -> tuple["InferenceSettings", Path | None]:
-    """The options, over the home's settings, over the board's; and the home's bundle."""
-    from unseen.config.reading import ConfigFile
-    from unseen.device.profiles import profile_for
-    from unseen.inference.settings import InferenceSettings
-
-    home = ConfigFile(config).config if config else None
-    usual = home.inference() if home else profile_for("auto").fill(InferenceSettings())
-    keys = usual.model_dump() | {key: value for key, value in given.items() if value is not None}
-    try:
-        return InferenceSettings.model_validate(keys), home.bundle if home else None
-    except ValidationError as error:
-        raise UnseenError(first_problem(error)) from None

@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from unseen.cli import resident
+from unseen.cli.one_clip import look_at
 from unseen.cli.options import BundleOption, JsonOption
-from unseen.qbot.dialog import Dialog
-from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS, checked_style
+from unseen.dialog.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS, checked_style
+from unseen.dialog.state_machine import Dialog
+from unseen.hub.store.exporting import dialog_record
 
 
 def describe(
@@ -30,18 +32,14 @@ def describe(
     backend: Annotated[str, typer.Option(help="auto, cpu or tensorrt.")] = "auto",
     as_json: JsonOption = False,
 ) -> None:
-    """Look at a clip's first and last frame, ask about it, and print what happened."""
     clip.stat()
     chosen = checked_style(style)
     prepared = resident.read_answers(answers) if answers else None
-    # Late, as `unseen --help` loads this module too.
-    from unseen.cli.one_clip import look_at
-    from unseen.hub.exporting import dialog_record
 
-    with look_at(clip, bundle, backend, chosen) as (mind, run):
+    with look_at(clip, bundle, backend, chosen) as (interviewer, run):
         # Answers that are already written should not be lost to an early stop.
         fewest = min(len(prepared), questions) if prepared else 1
-        dialog = Dialog(mind, questions, fewest)
+        dialog = Dialog(interviewer, questions, fewest)
         if prepared is None:
             resident.answer_in_terminal(dialog)
         else:

@@ -7,10 +7,16 @@ from typing import Annotated
 
 import typer
 
-from unseen.cli.home import opened
+from unseen.cli.home_data import opened
 from unseen.cli.options import DEFAULT_CONFIG, ConfigOption
 from unseen.cli.resident import say
+from unseen.dialog.messages import checked_text, printable
 from unseen.errors import UnseenError
+from unseen.hub.limits import check_search
+from unseen.hub.store import erasing, exporting
+from unseen.hub.store.diary import Diary
+from unseen.hub.store.digest import digest_of
+from unseen.v1.home_pb2 import DigestRequest
 
 CameraOption = Annotated[str | None, typer.Option(help="Only this camera's events.")]
 
@@ -22,12 +28,6 @@ def events(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")] = False,
 ) -> None:
-    """Print the diary, newest first."""
-    from unseen.hub import exporting
-    from unseen.hub.diary import Diary
-    from unseen.hub.limits import check_search
-    from unseen.qbot.messages import checked_text
-
     if as_json and as_csv:
         raise UnseenError("choose --json or --csv, not both")
     check_search(checked_text(search, "the search"))
@@ -45,15 +45,9 @@ def digest(
     day: Annotated[str, typer.Argument(help="Such as 2027-03-28; today if left out.")] = "",
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
-    """Print one day of the diary in a few sentences."""
-    from unseen.hub import digest as digests
-    from unseen.hub.diary import Diary
-    from unseen.qbot.messages import printable
-    from unseen.v1.home_pb2 import DigestRequest
-
     request = DigestRequest(day=day.encode(errors="replace").decode())
     with opened(config) as (home, database):
-        found = digests.digest(Diary(database), request, home.time_zone)
+        found = digest_of(Diary(database), request, home.time_zone)
     print(printable(f"{found.day}  {found.text}"))
 
 
@@ -69,9 +63,6 @@ def forget(
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="The whole diary.")] = False,
 ) -> None:
-    """Erase events from the device, for good."""
-    from unseen.hub import erasing
-
     if everything == bool(ids or camera is not None or before):
         raise UnseenError("say what to erase: event ids, --camera or --before; or else --all alone")
     with opened(config) as (home, database):

@@ -3,15 +3,14 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from unseen.cli.home import local_client
+from unseen.cli.local_client import local_client
 from unseen.cli.options import DEFAULT_CONFIG, JsonOption
-
-if TYPE_CHECKING:
-    from unseen.v1.home_pb2 import HomeStatus
+from unseen.diagnostics.doctor.checkup import checkup
+from unseen.v1.home_pb2 import HomeStatus
 
 
 def doctor(
@@ -20,9 +19,6 @@ def doctor(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check the board, libraries, models, sandbox and cameras. Exits 1 if a check fails."""
-    from unseen.device.checkup import checkup
-
     if config:
         config.stat()
     elif DEFAULT_CONFIG.exists():
@@ -42,6 +38,6 @@ def doctor(
         raise typer.Exit(1)
 
 
-def _hub_status(config: Path) -> "HomeStatus":
+def _hub_status(config: Path) -> HomeStatus:
     with local_client(config, None) as client:
         return client.status()

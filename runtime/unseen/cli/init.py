@@ -4,17 +4,18 @@ import json
 import shlex
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from pydantic import ValidationError
 
 from unseen.cli import resident
+from unseen.cli.map_drawing import drawn
 from unseen.cli.resident import say
+from unseen.config.cameras import Camera
+from unseen.diagnostics.camera_trial import view_from
 from unseen.errors import UnseenError, first_problem
-
-if TYPE_CHECKING:
-    from unseen.config.cameras import Camera
+from unseen.files.writing import write_whole
 
 _SOURCE = "Which camera? An rtsp:// or http:// address with its password, 0 for USB, or csi://0."
 _TEMPLATE = """\
@@ -38,9 +39,6 @@ def init(
     name: Annotated[str | None, typer.Option(help="Its name, such as kitchen.")] = None,
     lan: Annotated[bool | None, typer.Option(help="Let phones on the network in.")] = None,
 ) -> None:
-    """Ask for a camera, try it, show its label map, and write a config."""
-    from unseen.private_files import write_private
-
     if config.exists() or config.is_symlink():
         raise UnseenError(f"{config} exists; edit it, or name a new file with --config")
     cameras: list[Camera] = []
@@ -60,7 +58,7 @@ def init(
         name=json.dumps(names[0] if names else "camera", ensure_ascii=False),
         source=json.dumps(cameras[0].source, ensure_ascii=False),
     )
-    write_private(config, text.encode())
+    write_whole(config, text.encode())
     print(config)
     option = f"--config {shlex.quote(str(config))}"
     say(f"Next: `unseen serve {option}`, and in another terminal `unseen pair {option}`.")
@@ -73,10 +71,7 @@ def _checked_name(typed: str) -> str:
     return name
 
 
-def _tried(typed: str) -> "Camera":
-    from unseen.cli.map_drawing import drawn
-    from unseen.config.cameras import Camera
-    from unseen.device.camera_trial import view_from
+def _tried(typed: str) -> Camera:
 
     source = typed.strip()
     if source[:1] in ("'", '"') and source.endswith(source[0]):  # as pasted or dropped

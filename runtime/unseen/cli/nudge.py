@@ -1,17 +1,15 @@
 """`unseen nudge`: try the nudge that the config sets up."""
 
-from unseen.cli.home import opened
+from unseen.cli.home_data import opened
 from unseen.cli.options import DEFAULT_CONFIG, ConfigOption
 from unseen.cli.resident import say
+from unseen.config.reading import ConfigFile
+from unseen.hub.auth.addresses import is_loopback, page_link
+from unseen.hub.auth.invitation import ports
+from unseen.integrations.nudging import send
 
 
 def nudge(config: ConfigOption = DEFAULT_CONFIG) -> None:
-    """Send a test nudge through ntfy or the webhook."""
-    from unseen.config.reading import ConfigFile
-    from unseen.hub.addresses import is_loopback, page_link
-    from unseen.hub.invitation import ports
-    from unseen.smart_home.nudging import send
-
     file = ConfigFile(config)
     if file.config.nudge is None:
         raise file.error(("nudge",), "not set; add `nudge: {ntfy: https://ntfy.sh/your-topic}`")

@@ -6,22 +6,22 @@ from typing import Annotated
 
 import typer
 
-from unseen.cli.home import opened, show_link
+from unseen.cli.home_data import opened
 from unseen.cli.options import DEFAULT_CONFIG, ConfigOption
+from unseen.cli.qr_code import show_link
 from unseen.cli.resident import say
+from unseen.client.link import with_port
+from unseen.dialog.messages import printable
+from unseen.hub.auth.addresses import is_loopback
+from unseen.hub.auth.certificates import AUTHORITY, current_certificate
+from unseen.hub.auth.invitation import invite
+from unseen.hub.auth.phones import CODE_SECONDS, Phones
 
 
 def pair(
     config: ConfigOption = DEFAULT_CONFIG,
     as_json: Annotated[bool, typer.Option("--json", help="Print it for a program.")] = False,
 ) -> None:
-    """Show a one-use link and QR code that pair a phone or a client."""
-    from unseen.hub.addresses import is_loopback
-    from unseen.hub.certificates import AUTHORITY, current_certificate
-    from unseen.hub.invitation import invite
-    from unseen.hub.phones import CODE_SECONDS
-    from unseen.link import with_port
-
     with opened(config) as (home, database):
         link, fingerprint = invite(home, database), current_certificate(home).fingerprint
     if as_json:
@@ -44,10 +44,6 @@ def phones(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
 ) -> None:
-    """List the paired phones, or revoke one."""
-    from unseen.hub.phones import Phones
-    from unseen.qbot.messages import printable
-
     with opened(config) as (home, database):
         if revoke is not None:
             Phones(database).revoke(revoke)

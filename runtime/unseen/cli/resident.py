@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from unseen.dialog.messages import Question, checked_text
+from unseen.dialog.state_machine import Dialog
 from unseen.errors import UnseenError
-from unseen.qbot.dialog import Dialog
-from unseen.qbot.messages import Question, checked_text
-from unseen.text_files import LARGEST_FILE, read_lines
+from unseen.files.text import LARGEST_FILE, read_lines
 
 
 def say(text: str, end: str = "\n") -> None:

@@ -17,7 +17,6 @@ def segment(
     out: Annotated[Path, typer.Option(help="The folder for NAME.png and classes.txt.")],
     bundle: BundleOption = None,
 ) -> None:
-    """Write each photo's label map: a grey PNG whose values are lines of classes.txt, from 0."""
     # OpenCV reads these as it loads. The first refuses a huge picture before decoding it.
     os.environ |= {"OPENCV_IO_MAX_IMAGE_PIXELS": str(MAX_PIXELS), "OPENCV_LOG_LEVEL": "SILENT"}
     from unseen.sensor.photos import read_photo, write_map

@@ -1,5 +1,6 @@
 """`unseen serve`, and `unseen demo`, which serves a throwaway home."""
 
+import asyncio
 import json
 import logging
 import socket
@@ -7,24 +8,31 @@ import tempfile
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from unseen.cli.home import show_link
 from unseen.cli.options import DEFAULT_CONFIG, ConfigOption
+from unseen.cli.qr_code import show_link
 from unseen.cli.resident import say
+from unseen.config.profiles import profile_for
+from unseen.config.reading import ConfigFile
+from unseen.dialog.messages import printable
+from unseen.hub import serving
+from unseen.hub.auth.invitation import invite
+from unseen.hub.auth.phones import Phones
+from unseen.hub.serving import Hub
+from unseen.inference.backends import prepare
+from unseen.inference.bundle import Bundle
+from unseen.integrations.configured import configured
 from unseen.sample import SAMPLE_CLIP
-
-if TYPE_CHECKING:
-    from unseen.hub.serving import Hub
+from unseen.v1.home_pb2 import CameraStatus
 
 _log = logging.getLogger(__name__)
 _DEMO_LINK_SECONDS = 3600
 
 
 def serve(config: ConfigOption = DEFAULT_CONFIG) -> None:
-    """Watch the cameras, ask the paired phones, and keep the diary."""
     _run(config, logging.INFO, partial(_greet, config))
 
 
@@ -36,7 +44,6 @@ def demo(
         Path, typer.Option(help="Play this file instead of the sample.", show_default=False)
     ] = SAMPLE_CLIP,
 ) -> None:
-    """Play a sample clip as a camera, and ask about it on the phone page."""
     clip.stat()
     host = "0.0.0.0" if lan else "127.0.0.1"
     settings = {
@@ -50,13 +57,7 @@ def demo(
         _run(config, logging.WARNING, partial(_guide, config, lan))
 
 
-def _run(config: Path, level: int, started: Callable[["Hub"], Awaitable[None]]) -> None:
-    import asyncio
-
-    from unseen.config.reading import ConfigFile
-    from unseen.hub import serving
-    from unseen.inference.backends import prepare
-    from unseen.inference.bundle import Bundle
+def _run(config: Path, level: int, started: Callable[[Hub], Awaitable[None]]) -> None:
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("unseen").setLevel(level)
@@ -64,12 +65,10 @@ def _run(config: Path, level: int, started: Callable[["Hub"], Awaitable[None]]) 
     file.sensor_settings()  # a mistake should not wait for engines to be built
     bundle = Bundle(file.config.bundle)
     plan = prepare(file.config.inference(), bundle, say, bundle.models(file.config.asking.style))
-    asyncio.run(serving.serve(file, plan, started))
+    asyncio.run(serving.serve(file, plan, configured, started))
 
 
-async def _greet(config: Path, hub: "Hub") -> None:
-    from unseen.device.profiles import profile_for
-    from unseen.hub.phones import Phones
+async def _greet(config: Path, hub: Hub) -> None:
 
     _log.info(hub.plan.reason or f"Running on {hub.plan}.")
     count, suited = len(hub.config.cameras), profile_for(hub.config.device).cameras
@@ -79,10 +78,7 @@ async def _greet(config: Path, hub: "Hub") -> None:
         _log.info("no phone yet; run `unseen pair --config %s`", config)
 
 
-async def _guide(config: Path, lan: bool, hub: "Hub") -> None:
-    from unseen.hub.invitation import invite
-    from unseen.qbot.messages import printable
-    from unseen.v1.home_pb2 import CameraStatus
+async def _guide(config: Path, lan: bool, hub: Hub) -> None:
 
     show_link(invite(hub.config, hub.database, _DEMO_LINK_SECONDS))
     where = "Scan the code with a phone" if lan else "Open the link here (for a phone, add --lan)"

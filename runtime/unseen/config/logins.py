@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from unseen.config.values import LocalPath, Section
 from unseen.errors import UnseenError
-from unseen.text_files import read_lines
+from unseen.files.text import read_lines
 
 PASSWORD_KEYS = ("password", "password_file", "password_env")
 _LARGEST_PASSWORD_FILE = 4096

@@ -11,11 +11,11 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from unseen.config.cameras import Camera, SensorSettings
-from unseen.config.home import Asking, Config, Listen, Retention
+from unseen.config.integrations import Metrics, Mqtt, Nudge
 from unseen.config.logins import Filled
-from unseen.config.smart_home import Metrics, Mqtt, Nudge
+from unseen.config.schema import Asking, Config, Listen, Retention
 from unseen.errors import UnseenError
-from unseen.text_files import read_lines
+from unseen.files.text import read_lines
 
 Keys = tuple[str | int, ...]
 

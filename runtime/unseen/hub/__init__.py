@@ -1,0 +1,1 @@
+"""The main process of `serve`: the Home service, its dialogs and its cameras."""

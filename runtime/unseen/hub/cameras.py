@@ -5,10 +5,11 @@ import logging
 from collections.abc import Callable
 
 from unseen.config.cameras import SensorSettings
-from unseen.hub.database import Database
-from unseen.hub.sensor_client import SensorClient
-from unseen.hub.supervision import Supervisor, in_time
-from unseen.refusal import Refusal
+from unseen.errors import Refusal
+from unseen.hub.children.sensor import SensorProcess
+from unseen.hub.children.supervisor import Supervisor, in_time
+from unseen.hub.clock import Clock
+from unseen.hub.store.database import Database
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
 
@@ -19,18 +20,21 @@ _WORKING = {CameraStatus.WATCHING, CameraStatus.ACTIVE}
 
 
 class Cameras:
+    """A pause outlasts the sensor and the hub."""
+
     def __init__(
         self,
-        supervisor: Supervisor[SensorClient],
+        supervisor: Supervisor[SensorProcess],
         settings: SensorSettings,
         database: Database,
+        clock: Clock,
         sighted: Callable[[pb.Sighting], None],
         changed: Callable[[], None],
     ) -> None:
         self._supervisor, self._settings, self._database = supervisor, settings, database
-        self._sighted, self._changed = sighted, changed
+        self._clock, self._sighted, self._changed = clock, sighted, changed
         self._paused = {row[0] for row in database.rows("SELECT camera FROM paused")}
-        self._watching: SensorClient | None = None
+        self._watching: SensorProcess | None = None
         self._pausing, self._reported = asyncio.Lock(), asyncio.Event()
         self.states = {name: CameraStatus(name=name) for name in settings.cameras}
         self._without_sensor(CameraStatus.CONNECTING)
@@ -83,9 +87,9 @@ class Cameras:
             for name in names:
                 self._database.rows(sql, name)
 
-    async def _use(self, sensor: SensorClient) -> None:
+    async def _use(self, sensor: SensorProcess) -> None:
         ended = [name for name, now in self.states.items() if now.state == CameraStatus.ENDED]
-        sensor.watch(self._settings, self._paused & set(self.states), ended)
+        sensor.watch(self._settings.cameras, self._paused & set(self.states), ended)
         self._watching = sensor
         try:
             while True:
@@ -119,7 +123,7 @@ class Cameras:
             words = filter(None, [CameraStatus.State.Name(shown).lower(), status.detail])
             _log.info("camera %s: %s", status.name, ": ".join(words))
         if status.state != before.state:
-            status.since.GetCurrentTime()
+            status.since.FromMilliseconds(round(1000 * self._clock()))
         self.states[status.name] = status
         self._reported.set()
         self._changed()

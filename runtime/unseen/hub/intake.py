@@ -6,14 +6,14 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from unseen import wire
-from unseen.config.home import Config
-from unseen.errors import UnseenError
+from unseen.config.schema import Config
+from unseen.errors import Refusal, UnseenError
+from unseen.hub.asking_limits import reason_not_to_ask
 from unseen.hub.dialogs import Dialogs
-from unseen.hub.diary import Diary, seconds
-from unseen.hub.manners import reason_not_to_ask
 from unseen.hub.problem import Problem
-from unseen.refusal import Refusal
+from unseen.hub.store.diary import Diary
+from unseen.ipc import wire
+from unseen.ipc.wire import seconds
 from unseen.v1 import home_pb2 as api
 from unseen.v1 import processes_pb2 as pb
 

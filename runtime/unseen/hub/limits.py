@@ -5,8 +5,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
-from unseen.errors import UnseenError
-from unseen.refusal import Refusal
+from unseen.errors import Refusal, UnseenError
 
 LARGEST_REQUEST = 16_384  # bytes
 LONGEST_SEARCH = 200  # characters

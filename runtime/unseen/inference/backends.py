@@ -7,14 +7,18 @@ from importlib.util import find_spec
 
 from pydantic import ValidationError
 
-from unseen.errors import UnseenError, first_problem
+from unseen.config.inference import Choice, InferenceSettings
+from unseen.errors import GpuError, UnseenError, first_problem
 from unseen.inference.bundle import Bundle, Model, model_of
-from unseen.inference.engine_client import Progress, engines_from_child, platform_from_child
-from unseen.inference.plan import Choice, Plan, Platform
-from unseen.inference.runner import Backend, GpuError
-from unseen.inference.settings import InferenceSettings
+from unseen.inference.plan import Plan, Platform
+from unseen.inference.runner import Backend
+from unseen.inference.tensorrt.engine_client import (
+    Progress,
+    engines_from_child,
+    platform_from_child,
+)
 
-__all__ = ["GpuError", "InferenceSettings", "Plan", "prepare", "probe"]
+__all__ = ["InferenceSettings", "Plan", "prepare", "probe"]
 
 _log = logging.getLogger(__name__)
 _NEEDED = {"tensorrt": "TensorRT", "pycuda": "pycuda"}

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import os
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from msgspec import DecodeError, Meta, Struct
+from pydantic import Field, PositiveInt, ValidationError
 
-from unseen.errors import UnseenError
-from unseen.records import Record, from_json
+from unseen.errors import UnseenError, first_problem
+from unseen.files.records import Record, from_json
 
 DEFAULT_BUNDLE = Path(__file__).parents[1] / "models"
 MANIFEST = "manifest.json"
@@ -29,26 +30,30 @@ MODELS: dict[Model, tuple[Graph, ...]] = {
 WEIGHTS = {graph: f"{model}.safetensors" for model, graphs in MODELS.items() for graph in graphs}
 
 BundlePath = str | os.PathLike[str] | None
-PositiveInt = Annotated[int, Meta(gt=0)]
 
 
-class Part(Struct, kw_only=True):
+@dataclass(kw_only=True)
+class Part:
+    """What the manifest says of one model."""
+
     network: dict[str, Any]
     """What PyTorch needs to build the model again."""
     training: dict[str, Any]
     parity: dict[str, float]
     """How closely each variant matched its reference at export."""
-    calibration: dict[str, Any] = {}
+    calibration: dict[str, Any] = field(default_factory=dict)
     """What the graphs for TensorRT were calibrated on, and what came of it."""
 
 
-class SegmenterPart(Part, kw_only=True):
-    labels: Annotated[tuple[str, ...], Meta(min_length=1, max_length=256)]
+@dataclass(kw_only=True)
+class SegmenterPart(Part):
+    labels: Annotated[tuple[str, ...], Field(min_length=1, max_length=256)]
     width: PositiveInt
     height: PositiveInt
 
 
-class DescriberPart(Part, kw_only=True):
+@dataclass(kw_only=True)
+class DescriberPart(Part):
     tokens: PositiveInt
     written_tokens: PositiveInt
     layers: PositiveInt
@@ -56,7 +61,8 @@ class DescriberPart(Part, kw_only=True):
     head_channels: PositiveInt
 
 
-class PaperPart(Part, kw_only=True):
+@dataclass(kw_only=True)
+class PaperPart(Part):
     """The paper's Q-BOT, in the describer's place."""
 
     graphs: tuple[Graph, ...]
@@ -65,14 +71,18 @@ class PaperPart(Part, kw_only=True):
 Describer = TypeVar("Describer", bound=DescriberPart | PaperPart)
 
 
-class _Versioned(Struct):
+@dataclass
+class _Versioned:
     format_version: int
 
 
+@dataclass
 class Manifest(_Versioned, Generic[Describer]):
+    """A bundle's `manifest.json`. docs/bundles.md explains each key."""
+
     segmenter: SegmenterPart
     describer: Describer
-    sha256: dict[Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")], str]
+    sha256: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str]
     tagger: Part | None = None
     """A bundle without one uses the default bundle's."""
     seal: str = ""
@@ -112,6 +122,8 @@ def file_sha256(path: Path) -> str:
 
 
 class Bundle:
+    """It hands out a file only once that matches its checksum."""
+
     def __init__(self, folder: BundlePath = None) -> None:
         self.folder = DEFAULT_BUNDLE if folder is None else Path(folder).absolute()
         self._verified: set[str] = set()
@@ -156,6 +168,11 @@ class Bundle:
         describes = style != "diary" or isinstance(self.manifest.describer, PaperPart)
         return [model for model in MODELS if describes or model != "describer"]
 
+    @property
+    def reads_maps(self) -> bool:
+        """Whether its Q-BOT looks at the maps themselves, and not only at the scene."""
+        return "viewer" in self.graphs("describer")
+
     def graphs(self, model: Model) -> tuple[Graph, ...]:
         part = getattr(self.manifest, model)
         return part.graphs if isinstance(part, PaperPart) else MODELS[model]
@@ -183,5 +200,5 @@ class Bundle:
     def _parse(self, kind: type[Record], path: Path) -> Record:
         try:
             return from_json(kind, path.read_bytes())
-        except (DecodeError, UnicodeDecodeError) as error:
-            raise self.damaged(f"{path.name}: {error}") from None
+        except ValidationError as error:
+            raise self.damaged(f"{path.name}: {first_problem(error)}") from None

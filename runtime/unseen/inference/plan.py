@@ -1,23 +1,22 @@
 """Where the models run, as it was settled on this machine."""
 
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
-from msgspec import Struct
-
+from unseen.config.inference import Precision
 from unseen.inference.bundle import Graph, Variant
-from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.cpu import on_cpu
 from unseen.inference.runner import Backend
-
-Choice = Literal["auto", "cpu", "tensorrt"]
-Precision = Literal["fp32", "fp16", "int8"]
+from unseen.ipc import wire
+from unseen.v1 import processes_pb2 as pb
 
 VARIANTS: dict[Precision, Variant] = {"fp32": "float", "fp16": "fp16", "int8": "qdq"}
 """The graphs that TensorRT compiles."""
 
 
-class Platform(Struct, frozen=True):
+@dataclass(frozen=True)
+class Platform:
     """All that ties an engine to a machine."""
 
     tensorrt: str
@@ -26,7 +25,10 @@ class Platform(Struct, frozen=True):
     """None for TensorRT-RTX, which builds without one."""
 
 
-class Engine(Struct, frozen=True):
+@dataclass(frozen=True)
+class Engine:
+    """A compiled graph in the cache."""
+
     path: Path
     sha256: str
     platform: Platform
@@ -34,11 +36,12 @@ class Engine(Struct, frozen=True):
     """With the CPU, as a share of pixels or of probability. None if it could not be run."""
 
 
-class Plan(Struct, frozen=True):
+@dataclass(frozen=True)
+class Plan:
     """Where the models run. The default is the CPU."""
 
     threads: int | None = None
-    engines: dict[Graph, Engine] = {}
+    engines: dict[Graph, Engine] = field(default_factory=dict)
     precision: Precision | None = None
     """Of the engines."""
     reason: str | None = None
@@ -52,7 +55,7 @@ class Plan(Struct, frozen=True):
         """It writes nothing. On a GPU, loading and running raise `GpuError`."""
         if not self.on_gpu:
             return partial(on_cpu, threads=self.threads)
-        from unseen.inference.tensorrt_runner import load_engine
+        from unseen.inference.tensorrt.runner import load_engine  # the hub must not load CUDA
 
         return lambda _bundle, graph: load_engine(self.engines[graph])
 
@@ -64,3 +67,18 @@ class Plan(Struct, frozen=True):
         for engine in self.engines.values():
             return f"{engine.platform.tensorrt} in {self.precision} on {engine.platform.gpu}"
         return "ONNX Runtime on the CPU"
+
+
+def from_plan(plan: Plan) -> pb.Plan:
+    message = pb.Plan(threads=plan.threads, precision=plan.precision)
+    for graph, engine in plan.engines.items():
+        message.engines.add(graph=graph, **asdict(engine) | {"path": wire.from_path(engine.path)})
+    return message
+
+
+def to_plan(message: pb.Plan) -> Plan:
+    fields, engines = wire.plain(message), {}
+    for engine in fields["engines"]:
+        path, platform = wire.to_path(engine["path"]), Platform(**engine["platform"])
+        engines[engine["graph"]] = Engine(path, engine["sha256"], platform, engine["disagreement"])
+    return Plan(fields["threads"], engines, fields["precision"])

@@ -26,7 +26,3 @@ class Runner(Protocol):
 
 
 Backend = Callable[[Bundle, Graph], Runner]
-
-
-class GpuError(RuntimeError):
-    """CUDA or TensorRT failed, perhaps for good in this process. The CPU can take over."""

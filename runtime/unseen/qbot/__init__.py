@@ -1,0 +1,1 @@
+"""Q-BOT, which asks the questions and writes the sentence, and its locked worker process."""

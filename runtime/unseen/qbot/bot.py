@@ -4,18 +4,8 @@ import threading
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from unseen.errors import UnseenError
-from unseen.inference.bundle import Bundle, BundlePath, DescriberPart, PaperPart
-from unseen.inference.onnx_runtime import on_cpu
-from unseen.inference.plan import Choice
-from unseen.inference.runner import Backend
-from unseen.qbot.dialog import Dialog, Mind
-from unseen.qbot.diary.hearing import Hearing
-from unseen.qbot.diary.mind import DiaryMind
-from unseen.qbot.diary.tagger import Tagger
-from unseen.qbot.diary.tokens import TOKENIZER, Tokens
-from unseen.qbot.lexicon import Lexicon, WordLists
-from unseen.qbot.messages import (
+from unseen.config.inference import Choice, InferenceSettings
+from unseen.dialog.messages import (
     DEFAULT_QUESTIONS,
     MAX_QUESTIONS,
     Description,
@@ -25,13 +15,23 @@ from unseen.qbot.messages import (
     checked_style,
     checked_text,
 )
+from unseen.dialog.state_machine import Dialog, Interviewer
+from unseen.errors import UnseenError
+from unseen.inference.backends import chosen_backend
+from unseen.inference.bundle import Bundle, BundlePath, DescriberPart, PaperPart
+from unseen.inference.cpu import on_cpu
+from unseen.inference.runner import Backend
+from unseen.qbot.diary.hearing import Hearing
+from unseen.qbot.diary.interviewer import DiaryInterviewer
+from unseen.qbot.diary.tagger import Tagger
+from unseen.qbot.diary.tokens import TOKENIZER, Tokens
+from unseen.qbot.lexicon import Lexicon, WordLists
 from unseen.scene.facts import Scene
 from unseen.scene.label_map import LabelMap
 from unseen.scene.reading import read_scene
 
 if TYPE_CHECKING:
-    from unseen.inference.settings import InferenceSettings
-    from unseen.qbot.caption.mind import Captioner
+    from unseen.qbot.caption.interviewer import Captioner
 
 
 class QBot:
@@ -42,22 +42,16 @@ class QBot:
         tokens = Tokens(bundle.file(TOKENIZER).read_text(encoding="utf-8"))
         lexicon = Lexicon(bundle.read(WordLists, "lexicon.json"))
         self.hearing = Hearing(Tagger(backend(bundle, "tagger"), tokens), lexicon)
-        self.reads_maps = "viewer" in bundle.graphs("describer")
-        """The maps themselves, and not only the scene."""
         self._captioner: Captioner | None = None
         self._loading, self._paper = threading.Lock(), None
         if isinstance(bundle.manifest.describer, PaperPart):
-            from unseen.qbot.paper.mind import PaperQBot
+            from unseen.qbot.paper.interviewer import PaperQBot
 
             self._paper = PaperQBot(bundle, backend, self.hearing)
 
     @classmethod
-    def load(
-        cls, bundle: BundlePath = None, backend: "Choice | InferenceSettings" = "cpu"
-    ) -> "QBot":
+    def load(cls, bundle: BundlePath = None, backend: Choice | InferenceSettings = "cpu") -> "QBot":
         """From a bundle folder, or the default bundle."""
-        from unseen.inference.backends import chosen_backend  # the children need none of it
-
         return cls(Bundle(bundle), chosen_backend(backend))
 
     def start(
@@ -69,7 +63,7 @@ class QBot:
         style: Style = "diary",
     ) -> Dialog:
         """After `min_questions`, Q-BOT stops as soon as more would add little."""
-        return Dialog(self.mind(start_map, end_map, style), max_questions, min_questions)
+        return Dialog(self.interviewer(start_map, end_map, style), max_questions, min_questions)
 
     def describe(
         self,
@@ -82,34 +76,34 @@ class QBot:
         turns = [_turn(pair) for pair in dialog]
         if len(turns) > MAX_QUESTIONS:
             raise UnseenError(f"a dialog has {MAX_QUESTIONS} questions at most, not {len(turns)}")
-        return self.mind(start_map, end_map, style).describe(turns, None)
+        return self.interviewer(start_map, end_map, style).describe(turns, None)
 
-    def mind(
+    def interviewer(
         self, start_map: LabelMap | None, end_map: LabelMap | None, style: Style = "diary"
-    ) -> Mind:
+    ) -> Interviewer:
         """One map alone stands for both ends."""
         maps = [label_map for label_map in (start_map, end_map) if label_map is not None]
         for given in maps:
             if not isinstance(given, LabelMap):
                 raise UnseenError(f"Q-BOT takes a LabelMap, not {type(given).__name__}")
         scene = read_scene(maps[0], maps[-1]) if maps else None
-        return self.mind_of(scene, maps, checked_style(style))
+        return self.interviewer_for(scene, maps, checked_style(style))
 
-    def mind_of(
+    def interviewer_for(
         self, scene: Scene | None, maps: Sequence[LabelMap] = (), style: Style = "diary"
-    ) -> Mind:
+    ) -> Interviewer:
         """A bundle of the paper's Q-BOT has only that one, whatever the style."""
         if self._paper:
-            return self._paper.mind(scene, maps)
+            return self._paper.interviewer(scene, maps)
         if style == "diary":
-            return DiaryMind(self.hearing, scene)
-        from unseen.qbot.caption.mind import CaptionMind
+            return DiaryInterviewer(self.hearing, scene)
+        from unseen.qbot.caption.interviewer import CaptionInterviewer
 
-        return CaptionMind(self.hearing, scene, self.captioner())
+        return CaptionInterviewer(self.hearing, scene, self.captioner())
 
     def captioner(self) -> "Captioner":
         """Loaded when it is first needed, which in a home of the diary style is never."""
-        from unseen.qbot.caption.mind import Captioner
+        from unseen.qbot.caption.interviewer import Captioner
 
         part = self._bundle.manifest.describer
         assert isinstance(part, DescriberPart)

@@ -1,8 +1,7 @@
 """English words and their inflections."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
-
-from msgspec import Struct
 
 from unseen.qbot.words import FUNCTION_WORDS
 
@@ -15,7 +14,8 @@ class Verb(NamedTuple):
     gerund: str
 
 
-class WordLists(Struct):
+@dataclass(frozen=True)
+class WordLists:
     """The bundle's `lexicon.json`. An entry is a word's forms, with spaces between them."""
 
     verbs: list[str]

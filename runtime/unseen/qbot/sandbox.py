@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from unseen.abilities import abilities
 from unseen.errors import UnseenError
+from unseen.ipc.lock_probe import probe_lock
 
 SECCOMP, PROCESS_ONLY = "seccomp", "process"
 
@@ -26,7 +26,7 @@ def lock(allowed: Sequence[str] = ALLOWED_CALLS) -> str:
     with ThreadPoolExecutor(1) as earlier_thread:
         earlier_thread.submit(int).result()
         _load_filter(allowed)
-        gaps = abilities().can or earlier_thread.submit(abilities).result().can
+        gaps = probe_lock().can or earlier_thread.submit(probe_lock).result().can
     if gaps:
         raise UnseenError(f"Q-BOT will not run: after locking, it could still {', '.join(gaps)}")
     return SECCOMP

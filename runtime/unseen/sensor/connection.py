@@ -15,7 +15,7 @@ from unseen.sensor.picture import Picture
 from unseen.sensor.reporting import Reporter
 from unseen.sensor.shared_segmenter import SharedSegmenter
 from unseen.sensor.sources import pictures
-from unseen.sensor.sources.leash import Leash
+from unseen.sensor.sources.control import ReadControl
 from unseen.sensor.views import View
 from unseen.v1.home_pb2 import CameraStatus
 
@@ -37,7 +37,7 @@ class Connection:
         self._reporter, self._stop = reporter, stop
         self._wants_view = wants_view
         self._someone_at_first: bool | None = None
-        self._leash = Leash(stop)
+        self._control = ReadControl(stop)
         self._backlog = Backlog(segmenter.size)
         self._microphone = Microphone(camera.sound, self._backlog.put) if camera.sound else None
 
@@ -46,7 +46,7 @@ class Connection:
         with ThreadPoolExecutor(1, "events") as thread:
             finding = thread.submit(self._find_events)
             try:
-                with closing(pictures(self._camera, self._leash)) as source:
+                with closing(pictures(self._camera, self._control)) as source:
                     for picture in source:
                         if finding.done():
                             break
@@ -81,7 +81,7 @@ class Connection:
                 self._report(finder.obey(item))
             else:
                 self._report(finder.wait(time.monotonic()) if item is None else finder.hear(item))
-            self._leash.is_alert = finder.is_alert
+            self._control.is_alert = finder.is_alert
             self._report_state(finder, covering)
 
     def _look_if_needed(self, picture: Picture, finder: EventFinder) -> None:

@@ -1,7 +1,8 @@
 """From pictures and loud sounds to events. A state machine: time comes with its input.
 
-Motion is gathered into short spells, and one picture of each is segmented. A spell that proves
-to be someone's opens an event, or keeps it open. Other motion is got used to.
+Motion is gathered into short bursts, and one picture of each is segmented. A burst that proves
+to be someone's opens an event, or keeps it open. Motion that never turns out to be a person
+is ignored after a while.
 """
 
 import math
@@ -13,11 +14,11 @@ from unseen.config.cameras import Camera
 from unseen.scene.label_map import LabelMap
 from unseen.sensor.motion import Motion, MotionDetector
 from unseen.sensor.picture import Picture
-from unseen.sensor.views import Glimpse, Look, Spell, View
+from unseen.sensor.views import Look, MotionBurst, PersonView, View
 
-# Seconds that a spell lasts: by how many in a row were nobody's, and within an event.
-_SPELLS = (0.7, 1.0, 1.0, 2.0, 2.0, 4.0)
-_EARLY_SPELL, _LATER_SPELL = 1.0, 2.0
+# Seconds that a burst lasts. Outside an event it grows with each in a row that was not a person.
+_BURSTS = (0.7, 1.0, 1.0, 2.0, 2.0, 4.0)
+_EARLY_BURST, _LATER_BURST = 1.0, 2.0  # within an event: while someone is coming in, and after
 _COMING_IN = 4.0  # seconds for which a better first picture is waited for
 _MISSES_FORGOTTEN = 10.0  # seconds
 _LAST_LOOK_AHEAD = 1.0  # seconds before the quiet gap runs out
@@ -49,29 +50,29 @@ class _OpenEvent:
         self.someone_before = None if cause == "frigate" else before.someone
         self.started = self.last_active = started
         self.trail = np.zeros_like(before.people)
-        self.first: Glimpse | None = None
-        self.last: Glimpse | None = None
+        self.first: PersonView | None = None
+        self.last: PersonView | None = None
         self.after: View | None = None
 
-    def extend(self, spell: Spell) -> None:
-        self.last_active = max(self.last_active, spell.last)
-        for view in (spell.best,) if self.first else (spell.earlier, spell.best):
-            if glimpse := Glimpse.of(view, spell.moved):
-                if self._is_better_first(glimpse):
-                    self.first = glimpse
-                if self.last is None or glimpse.cut_off <= self.last.cut_off:
-                    self.last = glimpse
+    def extend(self, burst: MotionBurst) -> None:
+        self.last_active = max(self.last_active, burst.last)
+        for view in (burst.best,) if self.first else (burst.earlier, burst.best):
+            if person := PersonView.of(view, burst.moved):
+                if self._is_better_first(person):
+                    self.first = person
+                if self.last is None or person.cut_off <= self.last.cut_off:
+                    self.last = person
 
-    def _is_better_first(self, glimpse: Glimpse) -> bool:
+    def _is_better_first(self, person: PersonView) -> bool:
         if self.first is None:
             return True
-        if glimpse.view.picture.at - self.started > _COMING_IN:
+        if person.view.picture.at - self.started > _COMING_IN:
             return False
-        postures = self.first.view.moment.posture, glimpse.view.moment.posture
+        postures = self.first.view.moment.posture, person.view.moment.posture
         # Head and shoulders that come in at the bottom look like someone on the floor.
         if postures == ("low", "upright") and self.someone_before is False:
             return True
-        return glimpse.cut_off < self.first.cut_off and postures != ("upright", "low")
+        return person.cut_off < self.first.cut_off and postures != ("upright", "low")
 
     def close(self, after: View, ended: float) -> Event:
         start = self.first.view if self.first else self.before
@@ -88,7 +89,7 @@ class EventFinder:
         self._detector = MotionDetector(camera.sensitivity)
         self._latest: View | None = None
         self._looked: View | None = None
-        self._spell: Spell | None = None
+        self._burst: MotionBurst | None = None
         self._event: _OpenEvent | None = None
         self._misses, self._last_miss = 0, -math.inf
         self._is_held = False
@@ -104,12 +105,12 @@ class EventFinder:
     @property
     def is_alert(self) -> bool:
         """Whether pictures are wanted often."""
-        return self._event is not None or self._spell is not None
+        return self._event is not None or self._burst is not None
 
     @property
     def due(self) -> float:
         """When `wait` next has something to do."""
-        return min(self._spell_end(), self._last_look(), self._event_end())
+        return min(self._burst_end(), self._last_look(), self._event_end())
 
     def see(self, picture: Picture) -> list[Event]:
         ended = self.wait(picture.at)
@@ -125,7 +126,7 @@ class EventFinder:
         if self._event:
             self._event.last_active, self._event.after = now, None
         elif self._latest:
-            before = self._spell.earlier if self._spell else self._latest
+            before = self._burst.earlier if self._burst else self._latest
             self._event = _OpenEvent("sound", before, now)
         return ended
 
@@ -144,8 +145,8 @@ class EventFinder:
     def wait(self, now: float) -> list[Event]:
         ended = []
         while (due := self.due) <= now:
-            if self._spell:
-                self._judge(self._spell)
+            if self._burst:
+                self._judge(self._burst)
             elif self._event and due < self._event_end():
                 self._event.after = self._latest
                 _ = self._latest and self._latest.people  # now, so that the end need not wait
@@ -155,8 +156,8 @@ class EventFinder:
 
     def finish(self, now: float) -> list[Event]:
         """Ends what is under way."""
-        if self._spell:
-            self._judge(self._spell)
+        if self._burst:
+            self._judge(self._burst)
         event, self._event = self._event, None
         if event is None or self._latest is None:
             return []
@@ -170,42 +171,42 @@ class EventFinder:
         if self._latest is None or np.count_nonzero(cells) < self._detector.fewest_cells:
             return
         now = view.picture.at
-        if self._spell is None:
+        if self._burst is None:
             # A recent look serves as the picture before, which saves one.
             looked = self._looked
-            is_recent = looked and now - looked.picture.at <= 2 * _LATER_SPELL
-            self._spell = Spell(looked if looked and is_recent else self._latest, now)
+            is_recent = looked and now - looked.picture.at <= 2 * _LATER_BURST
+            self._burst = MotionBurst(looked if looked and is_recent else self._latest, now)
             if now - self._last_miss > _MISSES_FORGOTTEN:
                 self._misses = 0
-        differing = self._detector.differing(view.picture.grid, self._spell.earlier.picture.grid)
-        self._spell.add(view, motion, cells, differing)
+        differing = self._detector.differing(view.picture.grid, self._burst.earlier.picture.grid)
+        self._burst.add(view, motion, cells, differing)
         if self._event:
             self._event.after = None
 
-    def _judge(self, spell: Spell) -> None:
-        self._spell, self._looked = None, spell.best
-        if spell.is_someones():
+    def _judge(self, burst: MotionBurst) -> None:
+        self._burst, self._looked = None, burst.best
+        if burst.is_someones():
             self._misses = 0
-            self._event = self._event or _OpenEvent("motion", spell.earlier, spell.started)
-            self._event.extend(spell)
+            self._event = self._event or _OpenEvent("motion", burst.earlier, burst.started)
+            self._event.extend(burst)
         elif self._event is None:
-            self._misses, self._last_miss = self._misses + 1, spell.last
+            self._misses, self._last_miss = self._misses + 1, burst.last
             # Not at once in a new place: it may be someone's shadow, ahead of them.
-            if self._misses > 2 or self._detector.expects(spell.moved, spell.last):
-                self._detector.get_used_to(spell.strength, spell.best.people, spell.last)
+            if self._misses > 2 or self._detector.expects(burst.moved, burst.last):
+                self._detector.get_used_to(burst.strength, burst.best.people, burst.last)
         if self._event:
-            self._event.trail |= spell.moved
+            self._event.trail |= burst.moved
 
-    def _spell_end(self) -> float:
-        if self._spell is None:
+    def _burst_end(self) -> float:
+        if self._burst is None:
             return math.inf
         if self._event is None:
-            return self._spell.started + _SPELLS[min(self._misses, len(_SPELLS) - 1)]
-        is_early = self._spell.started - self._event.started < _COMING_IN
-        return self._spell.started + (_EARLY_SPELL if is_early else _LATER_SPELL)
+            return self._burst.started + _BURSTS[min(self._misses, len(_BURSTS) - 1)]
+        is_early = self._burst.started - self._event.started < _COMING_IN
+        return self._burst.started + (_EARLY_BURST if is_early else _LATER_BURST)
 
     def _last_look(self) -> float:
-        if self._event is None or self._event.after or self._spell:
+        if self._event is None or self._event.after or self._burst:
             return math.inf
         return self._event_end() - min(_LAST_LOOK_AHEAD, self._camera.quiet_gap / 2)
 

@@ -4,12 +4,14 @@ import ctypes
 import os
 import sys
 import threading
+from collections.abc import Collection
 from typing import NoReturn
 
-from unseen.config.cameras import SensorSettings
+from unseen.config.cameras import Camera
 from unseen.config.sources import Csi
-from unseen.pipes import Pipe
-from unseen.sensor.lockdown import forbid_writing, sensor_abilities
+from unseen.ipc.camera_settings import to_cameras
+from unseen.ipc.pipes import Pipe
+from unseen.sensor.lockdown import forbid_writing, probe_sensor_lock
 from unseen.sensor.microphone import start_portaudio
 from unseen.sensor.segmenter import Segmenter
 from unseen.sensor.shared_segmenter import SharedSegmenter
@@ -20,7 +22,7 @@ from unseen.v1 import processes_pb2 as pb
 _M_MMAP_THRESHOLD = -3
 
 
-def watch(pipe: Pipe, order: pb.Watch, segmenter: Segmenter, size: tuple[int, int]) -> NoReturn:
+def watch(pipe: Pipe, order: pb.Watch, segmenter: Segmenter) -> NoReturn:
     """Until the hub goes. The kernel then closes the cameras, whatever their threads are doing."""
     one_at_a_time = threading.Lock()
 
@@ -32,23 +34,22 @@ def watch(pipe: Pipe, order: pb.Watch, segmenter: Segmenter, size: tuple[int, in
                 os._exit(0)
 
     _return_large_buffers()
-    settings = SensorSettings.model_validate_json(order.settings)
-    _start_libraries(settings)
+    settings = to_cameras(order.cameras)
+    _start_libraries(settings.values())
     forbid_writing()
-    cameras = Cameras(settings, order, SharedSegmenter(segmenter, size), send)
+    cameras = Cameras(settings, order, SharedSegmenter(segmenter), send)
     try:
         while (request := pipe.receive(pb.Request)) is not None:
             if request.HasField("probe"):
-                send(pb.Reply(abilities=sensor_abilities()))
+                send(pb.Reply(lock=probe_sensor_lock()))
             else:
                 cameras.obey(request)
     finally:
         os._exit(0)
 
 
-def _start_libraries(settings: SensorSettings) -> None:
+def _start_libraries(cameras: Collection[Camera]) -> None:
     """Those that write files of their own as they start."""
-    cameras = settings.cameras.values()
     if any(camera.sound for camera in cameras):
         start_portaudio()
     if any(camera.decoder == "hardware" or isinstance(camera.origin, Csi) for camera in cameras):

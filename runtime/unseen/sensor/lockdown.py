@@ -11,7 +11,7 @@ from pathlib import Path
 import av.logging
 import cv2
 
-from unseen.abilities import abilities
+from unseen.ipc.lock_probe import probe_lock
 from unseen.v1 import processes_pb2 as pb
 
 _PR_SET_DUMPABLE = 4
@@ -40,8 +40,8 @@ def forbid_writing() -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 
 
-def sensor_abilities() -> pb.Abilities:
-    found = abilities()
+def probe_sensor_lock() -> pb.LockProbe:
+    found = probe_lock()
     (found.can if _can_write() else found.cannot).append("write to a file")
     return found
 

@@ -1,9 +1,10 @@
 """The sensor process: the only one that holds pixels."""
 
-from unseen import wire
-from unseen.pipes import answer_requests, reporting_pipe, what_to_load
+from unseen.inference.model_process import what_to_load
+from unseen.ipc import wire
+from unseen.ipc.pipes import answer_requests, reporting_pipe
 from unseen.sensor.clip import first_frame, last_frame
-from unseen.sensor.lockdown import forbid_writing, lock_down, sensor_abilities
+from unseen.sensor.lockdown import forbid_writing, lock_down, probe_sensor_lock
 from unseen.sensor.segmenter import Segmenter
 from unseen.v1 import processes_pb2 as pb
 
@@ -13,16 +14,15 @@ def main() -> None:
         lock_down()
         bundle, plan, _ = what_to_load(pipe)
         segmenter = Segmenter(bundle, plan.backend())
-        part = bundle.manifest.segmenter
 
         def answer(request: pb.Request) -> pb.Reply:
             if request.HasField("watch"):
                 from unseen.sensor.live import watch  # a clip needs none of it
 
-                watch(pipe, request.watch, segmenter, (part.width, part.height))
+                watch(pipe, request.watch, segmenter)
             forbid_writing()
             if request.HasField("probe"):
-                return pb.Reply(abilities=sensor_abilities())
+                return pb.Reply(lock=probe_sensor_lock())
             return _read_clip(segmenter, request)
 
         pipe.send(pb.Reply(ready=pb.Ready()))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from unseen import wire
+from unseen.ipc import wire
 from unseen.scene.label_map import LabelMap
 from unseen.sensor.events import Event
 from unseen.v1 import processes_pb2 as pb

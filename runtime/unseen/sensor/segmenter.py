@@ -1,38 +1,34 @@
 """A picture in, a label map out."""
 
-from typing import TYPE_CHECKING
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from unseen.config.inference import Choice, InferenceSettings
 from unseen.errors import UnseenError
+from unseen.inference.backends import chosen_backend
 from unseen.inference.bundle import Bundle, BundlePath
-from unseen.inference.onnx_runtime import on_cpu
-from unseen.inference.plan import Choice
+from unseen.inference.cpu import on_cpu
 from unseen.inference.runner import Backend
 from unseen.scene.label_map import LabelMap, map_size
 from unseen.sensor.limits import check_frame_size
 from unseen.sensor.resize import resize_ids, stretch
 
-if TYPE_CHECKING:
-    from unseen.inference.settings import InferenceSettings
-
 _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
 
 class Segmenter:
+    """Names what each part of a picture shows."""
+
     def __init__(self, bundle: Bundle, backend: Backend = on_cpu) -> None:
         self._part = bundle.manifest.segmenter
         self._runner = backend(bundle, "segmenter")
 
     @classmethod
     def load(
-        cls, bundle: BundlePath = None, backend: "Choice | InferenceSettings" = "cpu"
+        cls, bundle: BundlePath = None, backend: Choice | InferenceSettings = "cpu"
     ) -> "Segmenter":
         """From a bundle folder, or the default bundle."""
-        from unseen.inference.backends import chosen_backend  # the children need none of it
-
         source = Bundle(bundle)
         return cls(source, chosen_backend(backend))
 
@@ -40,12 +36,17 @@ class Segmenter:
     def names(self) -> tuple[str, ...]:
         return self._part.labels
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height at which the model sees a picture."""
+        return self._part.width, self._part.height
+
     def segment(self, image: NDArray[np.uint8], pixel_aspect: float = 1.0) -> LabelMap:
         """`image` is BGR, BGRA or grey bytes, as OpenCV reads them."""
         channels = _channels(image)
         height, width = image.shape[:2]
         check_frame_size(width, height, "the image")
-        frame = stretch(image, self._part.width, self._part.height)
+        frame = stretch(image, *self.size)
         if channels in _TO_BGR:
             frame = np.asarray(cv2.cvtColor(frame, _TO_BGR[channels]))
         ids = self._runner.run({"frame": frame[None]})["ids"][0].astype(np.uint8)

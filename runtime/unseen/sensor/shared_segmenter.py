@@ -4,8 +4,8 @@ import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from unseen.inference.runner import GpuError
-from unseen.pipes import abandon
+from unseen.errors import GpuError
+from unseen.ipc.pipes import abandon
 from unseen.scene.label_map import LabelMap
 from unseen.sensor.picture import Picture
 from unseen.sensor.segmenter import Segmenter
@@ -14,8 +14,8 @@ _WEDGED_SECONDS = 10.0
 
 
 class SharedSegmenter:
-    def __init__(self, segmenter: Segmenter, size: tuple[int, int]) -> None:
-        self.size = size
+    def __init__(self, segmenter: Segmenter) -> None:
+        self.size = segmenter.size
         self._segmenter = segmenter
         # One thread, as a GPU needs.
         self._thread = ThreadPoolExecutor(1, "segmenter")

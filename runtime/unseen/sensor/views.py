@@ -1,4 +1,4 @@
-"""Who is in a picture, and whether a spell of motion was theirs."""
+"""Who is in a picture, and whether a burst of motion was theirs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -60,7 +60,7 @@ class View:
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class PersonView:
     """A view that shows whoever moved."""
 
     view: View
@@ -68,14 +68,14 @@ class Glimpse:
     """How much of them the picture's edge hides; 0 if they are well inside."""
 
     @classmethod
-    def of(cls, view: View, moved: Mask) -> "Glimpse | None":
+    def of(cls, view: View, moved: Mask) -> "PersonView | None":
         body = view.bodies_at(moved)
         if not body.any():
             return None
         return cls(view, max(0, (body & _EDGE).sum() / np.sqrt(body.sum()) - _WELL_INSIDE))
 
 
-class Spell:
+class MotionBurst:
     """The motion since the last look, and the one picture of it that is most worth a look."""
 
     def __init__(self, earlier: View, started: float) -> None:

@@ -4,16 +4,16 @@ import gc
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import cv2
 
-from unseen.config.cameras import Camera, SensorSettings
+from unseen.config.cameras import Camera
 from unseen.errors import UnseenError, one_line
 from unseen.sensor.connection import Connection
 from unseen.sensor.reporting import Reporter, Send
 from unseen.sensor.shared_segmenter import SharedSegmenter
-from unseen.sensor.sources.leash import Stopped
+from unseen.sensor.sources.control import Stopped
 from unseen.sensor.sources.network import LoginRefused
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
@@ -111,8 +111,10 @@ def _reason(error: Exception) -> str:
 
 
 class Cameras:
+    """Every camera's watcher, under the hub's orders."""
+
     def __init__(
-        self, settings: SensorSettings, order: pb.Watch, segmenter: SharedSegmenter, send: Send
+        self, cameras: Mapping[str, Camera], order: pb.Watch, segmenter: SharedSegmenter, send: Send
     ) -> None:
         def send_unless_wedged(reply: pb.Reply) -> None:
             """Silence makes the hub start a new sensor."""
@@ -122,7 +124,7 @@ class Cameras:
         cv2.setNumThreads(1)  # waking a pool costs more than these small pictures do
         self._watchers = {
             name: Watcher(camera, segmenter, Reporter(name, send_unless_wedged))
-            for name, camera in settings.cameras.items()
+            for name, camera in cameras.items()
         }
         for name, watcher in self._watchers.items():
             if name in order.paused:

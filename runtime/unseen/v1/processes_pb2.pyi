@@ -15,41 +15,131 @@ class Load(_message.Message):
     PLAN_FIELD_NUMBER: _ClassVar[int]
     STYLE_FIELD_NUMBER: _ClassVar[int]
     bundle: str
-    plan: str
+    plan: Plan
     style: str
-    def __init__(self, bundle: _Optional[str] = ..., plan: _Optional[str] = ..., style: _Optional[str] = ...) -> None: ...
+    def __init__(self, bundle: _Optional[str] = ..., plan: _Optional[_Union[Plan, _Mapping]] = ..., style: _Optional[str] = ...) -> None: ...
+
+class Plan(_message.Message):
+    __slots__ = ("threads", "engines", "precision")
+    THREADS_FIELD_NUMBER: _ClassVar[int]
+    ENGINES_FIELD_NUMBER: _ClassVar[int]
+    PRECISION_FIELD_NUMBER: _ClassVar[int]
+    threads: int
+    engines: _containers.RepeatedCompositeFieldContainer[Engine]
+    precision: str
+    def __init__(self, threads: _Optional[int] = ..., engines: _Optional[_Iterable[_Union[Engine, _Mapping]]] = ..., precision: _Optional[str] = ...) -> None: ...
+
+class Engine(_message.Message):
+    __slots__ = ("graph", "path", "sha256", "platform", "disagreement")
+    GRAPH_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    SHA256_FIELD_NUMBER: _ClassVar[int]
+    PLATFORM_FIELD_NUMBER: _ClassVar[int]
+    DISAGREEMENT_FIELD_NUMBER: _ClassVar[int]
+    graph: str
+    path: str
+    sha256: str
+    platform: Platform
+    disagreement: float
+    def __init__(self, graph: _Optional[str] = ..., path: _Optional[str] = ..., sha256: _Optional[str] = ..., platform: _Optional[_Union[Platform, _Mapping]] = ..., disagreement: _Optional[float] = ...) -> None: ...
+
+class Platform(_message.Message):
+    __slots__ = ("tensorrt", "gpu")
+    TENSORRT_FIELD_NUMBER: _ClassVar[int]
+    GPU_FIELD_NUMBER: _ClassVar[int]
+    tensorrt: str
+    gpu: str
+    def __init__(self, tensorrt: _Optional[str] = ..., gpu: _Optional[str] = ...) -> None: ...
 
 class Request(_message.Message):
-    __slots__ = ("read_clip", "ask", "describe", "watch", "pause", "probe", "trigger", "look", "assess")
+    __slots__ = ("read_clip", "step", "build", "watch", "pause", "probe", "trigger", "look", "find_gpu")
     READ_CLIP_FIELD_NUMBER: _ClassVar[int]
-    ASK_FIELD_NUMBER: _ClassVar[int]
-    DESCRIBE_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    BUILD_FIELD_NUMBER: _ClassVar[int]
     WATCH_FIELD_NUMBER: _ClassVar[int]
     PAUSE_FIELD_NUMBER: _ClassVar[int]
     PROBE_FIELD_NUMBER: _ClassVar[int]
     TRIGGER_FIELD_NUMBER: _ClassVar[int]
     LOOK_FIELD_NUMBER: _ClassVar[int]
-    ASSESS_FIELD_NUMBER: _ClassVar[int]
+    FIND_GPU_FIELD_NUMBER: _ClassVar[int]
     read_clip: str
-    ask: Ask
-    describe: Describe
+    step: Step
+    build: Build
     watch: Watch
     pause: Pause
     probe: bool
     trigger: Trigger
     look: str
-    assess: Ask
-    def __init__(self, read_clip: _Optional[str] = ..., ask: _Optional[_Union[Ask, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., watch: _Optional[_Union[Watch, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., probe: bool = ..., trigger: _Optional[_Union[Trigger, _Mapping]] = ..., look: _Optional[str] = ..., assess: _Optional[_Union[Ask, _Mapping]] = ...) -> None: ...
+    find_gpu: bool
+    def __init__(self, read_clip: _Optional[str] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., build: _Optional[_Union[Build, _Mapping]] = ..., watch: _Optional[_Union[Watch, _Mapping]] = ..., pause: _Optional[_Union[Pause, _Mapping]] = ..., probe: bool = ..., trigger: _Optional[_Union[Trigger, _Mapping]] = ..., look: _Optional[str] = ..., find_gpu: bool = ...) -> None: ...
+
+class Build(_message.Message):
+    __slots__ = ("bundle", "folder", "models", "precision", "workspace_mb", "threads", "build_only")
+    BUNDLE_FIELD_NUMBER: _ClassVar[int]
+    FOLDER_FIELD_NUMBER: _ClassVar[int]
+    MODELS_FIELD_NUMBER: _ClassVar[int]
+    PRECISION_FIELD_NUMBER: _ClassVar[int]
+    WORKSPACE_MB_FIELD_NUMBER: _ClassVar[int]
+    THREADS_FIELD_NUMBER: _ClassVar[int]
+    BUILD_ONLY_FIELD_NUMBER: _ClassVar[int]
+    bundle: str
+    folder: str
+    models: _containers.RepeatedScalarFieldContainer[str]
+    precision: str
+    workspace_mb: int
+    threads: int
+    build_only: bool
+    def __init__(self, bundle: _Optional[str] = ..., folder: _Optional[str] = ..., models: _Optional[_Iterable[str]] = ..., precision: _Optional[str] = ..., workspace_mb: _Optional[int] = ..., threads: _Optional[int] = ..., build_only: bool = ...) -> None: ...
 
 class Watch(_message.Message):
-    __slots__ = ("settings", "paused", "ended")
-    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("cameras", "paused", "ended")
+    CAMERAS_FIELD_NUMBER: _ClassVar[int]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     ENDED_FIELD_NUMBER: _ClassVar[int]
-    settings: str
+    cameras: _containers.RepeatedCompositeFieldContainer[Camera]
     paused: _containers.RepeatedScalarFieldContainer[str]
     ended: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, settings: _Optional[str] = ..., paused: _Optional[_Iterable[str]] = ..., ended: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, cameras: _Optional[_Iterable[_Union[Camera, _Mapping]]] = ..., paused: _Optional[_Iterable[str]] = ..., ended: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Camera(_message.Message):
+    __slots__ = ("name", "source", "username", "password", "quiet_gap", "longest_event", "sensitivity", "privacy_regions", "sound", "decoder", "frigate")
+    class Region(_message.Message):
+        __slots__ = ("x", "y")
+        X_FIELD_NUMBER: _ClassVar[int]
+        Y_FIELD_NUMBER: _ClassVar[int]
+        x: _containers.RepeatedScalarFieldContainer[float]
+        y: _containers.RepeatedScalarFieldContainer[float]
+        def __init__(self, x: _Optional[_Iterable[float]] = ..., y: _Optional[_Iterable[float]] = ...) -> None: ...
+    class Sound(_message.Message):
+        __slots__ = ("device", "louder_than")
+        DEVICE_FIELD_NUMBER: _ClassVar[int]
+        LOUDER_THAN_FIELD_NUMBER: _ClassVar[int]
+        device: str
+        louder_than: float
+        def __init__(self, device: _Optional[str] = ..., louder_than: _Optional[float] = ...) -> None: ...
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    USERNAME_FIELD_NUMBER: _ClassVar[int]
+    PASSWORD_FIELD_NUMBER: _ClassVar[int]
+    QUIET_GAP_FIELD_NUMBER: _ClassVar[int]
+    LONGEST_EVENT_FIELD_NUMBER: _ClassVar[int]
+    SENSITIVITY_FIELD_NUMBER: _ClassVar[int]
+    PRIVACY_REGIONS_FIELD_NUMBER: _ClassVar[int]
+    SOUND_FIELD_NUMBER: _ClassVar[int]
+    DECODER_FIELD_NUMBER: _ClassVar[int]
+    FRIGATE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    source: str
+    username: str
+    password: str
+    quiet_gap: float
+    longest_event: float
+    sensitivity: str
+    privacy_regions: _containers.RepeatedCompositeFieldContainer[Camera.Region]
+    sound: Camera.Sound
+    decoder: str
+    frigate: str
+    def __init__(self, name: _Optional[str] = ..., source: _Optional[str] = ..., username: _Optional[str] = ..., password: _Optional[str] = ..., quiet_gap: _Optional[float] = ..., longest_event: _Optional[float] = ..., sensitivity: _Optional[str] = ..., privacy_regions: _Optional[_Iterable[_Union[Camera.Region, _Mapping]]] = ..., sound: _Optional[_Union[Camera.Sound, _Mapping]] = ..., decoder: _Optional[str] = ..., frigate: _Optional[str] = ...) -> None: ...
 
 class Pause(_message.Message):
     __slots__ = ("camera", "paused")
@@ -77,49 +167,55 @@ class Seen(_message.Message):
     scene: _scene_pb2.Scene
     def __init__(self, maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ...) -> None: ...
 
-class Ask(_message.Message):
-    __slots__ = ("seen", "turns", "may_stop")
+class Step(_message.Message):
+    __slots__ = ("seen", "turns", "max_questions", "min_questions", "correction")
     SEEN_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
-    MAY_STOP_FIELD_NUMBER: _ClassVar[int]
-    seen: Seen
-    turns: _containers.RepeatedCompositeFieldContainer[_dialog_pb2.Turn]
-    may_stop: bool
-    def __init__(self, seen: _Optional[_Union[Seen, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., may_stop: bool = ...) -> None: ...
-
-class Describe(_message.Message):
-    __slots__ = ("seen", "turns", "correction")
-    SEEN_FIELD_NUMBER: _ClassVar[int]
-    TURNS_FIELD_NUMBER: _ClassVar[int]
+    MAX_QUESTIONS_FIELD_NUMBER: _ClassVar[int]
+    MIN_QUESTIONS_FIELD_NUMBER: _ClassVar[int]
     CORRECTION_FIELD_NUMBER: _ClassVar[int]
     seen: Seen
     turns: _containers.RepeatedCompositeFieldContainer[_dialog_pb2.Turn]
+    max_questions: int
+    min_questions: int
     correction: str
-    def __init__(self, seen: _Optional[_Union[Seen, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., correction: _Optional[str] = ...) -> None: ...
+    def __init__(self, seen: _Optional[_Union[Seen, _Mapping]] = ..., turns: _Optional[_Iterable[_Union[_dialog_pb2.Turn, _Mapping]]] = ..., max_questions: _Optional[int] = ..., min_questions: _Optional[int] = ..., correction: _Optional[str] = ...) -> None: ...
+
+class Outcome(_message.Message):
+    __slots__ = ("question", "description", "concern")
+    QUESTION_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    CONCERN_FIELD_NUMBER: _ClassVar[int]
+    question: _dialog_pb2.Question
+    description: _dialog_pb2.Description
+    concern: str
+    def __init__(self, question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ..., concern: _Optional[str] = ...) -> None: ...
 
 class Reply(_message.Message):
-    __slots__ = ("error", "ready", "clip", "question", "description", "sighting", "camera", "abilities", "view", "concern")
+    __slots__ = ("error", "ready", "clip", "outcome", "progress", "sighting", "camera", "lock", "view", "platform", "plan")
     ERROR_FIELD_NUMBER: _ClassVar[int]
     READY_FIELD_NUMBER: _ClassVar[int]
     CLIP_FIELD_NUMBER: _ClassVar[int]
-    QUESTION_FIELD_NUMBER: _ClassVar[int]
-    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
     SIGHTING_FIELD_NUMBER: _ClassVar[int]
     CAMERA_FIELD_NUMBER: _ClassVar[int]
-    ABILITIES_FIELD_NUMBER: _ClassVar[int]
+    LOCK_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
-    CONCERN_FIELD_NUMBER: _ClassVar[int]
+    PLATFORM_FIELD_NUMBER: _ClassVar[int]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
     error: str
     ready: Ready
     clip: Clip
-    question: _dialog_pb2.Question
-    description: _dialog_pb2.Description
+    outcome: Outcome
+    progress: str
     sighting: Sighting
     camera: _home_pb2.CameraStatus
-    abilities: Abilities
+    lock: LockProbe
     view: _scene_pb2.LabelMap
-    concern: str
-    def __init__(self, error: _Optional[str] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., clip: _Optional[_Union[Clip, _Mapping]] = ..., question: _Optional[_Union[_dialog_pb2.Question, _Mapping]] = ..., description: _Optional[_Union[_dialog_pb2.Description, _Mapping]] = ..., sighting: _Optional[_Union[Sighting, _Mapping]] = ..., camera: _Optional[_Union[_home_pb2.CameraStatus, _Mapping]] = ..., abilities: _Optional[_Union[Abilities, _Mapping]] = ..., view: _Optional[_Union[_scene_pb2.LabelMap, _Mapping]] = ..., concern: _Optional[str] = ...) -> None: ...
+    platform: Platform
+    plan: Plan
+    def __init__(self, error: _Optional[str] = ..., ready: _Optional[_Union[Ready, _Mapping]] = ..., clip: _Optional[_Union[Clip, _Mapping]] = ..., outcome: _Optional[_Union[Outcome, _Mapping]] = ..., progress: _Optional[str] = ..., sighting: _Optional[_Union[Sighting, _Mapping]] = ..., camera: _Optional[_Union[_home_pb2.CameraStatus, _Mapping]] = ..., lock: _Optional[_Union[LockProbe, _Mapping]] = ..., view: _Optional[_Union[_scene_pb2.LabelMap, _Mapping]] = ..., platform: _Optional[_Union[Platform, _Mapping]] = ..., plan: _Optional[_Union[Plan, _Mapping]] = ...) -> None: ...
 
 class Sighting(_message.Message):
     __slots__ = ("camera", "started", "ended", "cause", "maps")
@@ -135,7 +231,7 @@ class Sighting(_message.Message):
     maps: _scene_pb2.Maps
     def __init__(self, camera: _Optional[str] = ..., started: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., ended: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., cause: _Optional[str] = ..., maps: _Optional[_Union[_scene_pb2.Maps, _Mapping]] = ...) -> None: ...
 
-class Abilities(_message.Message):
+class LockProbe(_message.Message):
     __slots__ = ("can", "cannot")
     CAN_FIELD_NUMBER: _ClassVar[int]
     CANNOT_FIELD_NUMBER: _ClassVar[int]

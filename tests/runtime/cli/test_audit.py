@@ -1,7 +1,7 @@
 import json
 
 from hub_rig import HubRig
-from unseen.hub.diary import Diary
+from unseen.hub.store.diary import Diary
 from unseen.v1 import home_pb2 as api
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import tempfile
-import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,28 +11,27 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from fake_mind import ENOUGH, NOT_UNICODE, TOO_LONG, TYPED, FakeMind, sentence_of
+from fake_interviewer import ENOUGH, NOT_UNICODE, TOO_LONG, TYPED, FakeInterviewer, sentence_of
 from unseen import Refusal, UnseenError
-from unseen.config.home import Asking
-from unseen.hub.database import Database
+from unseen.config.schema import Asking
+from unseen.errors import code_of
 from unseen.hub.dialogs import Dialogs
-from unseen.hub.diary import Diary
-from unseen.hub.erasing import forget
-from unseen.hub.feed import Feed
-from unseen.refusal import code_of
+from unseen.hub.store.database import Database
+from unseen.hub.store.diary import Diary
+from unseen.hub.store.erasing import forget
+from unseen.hub.store.feed import Feed
+from unseen.qbot.process import take_step
 from unseen.v1 import home_pb2 as api
 
 ASKING, OUTCOME = Asking(questions=3), api.AnswerResponse
+START = 1.8e9
 WHICH, PHONES = st.integers(0, 2), st.integers(1, 2)
 FAULTS = st.sampled_from([None, None, None, None, "worker", "disk"])
 
 
-class FakeWorker(FakeMind):
-    async def run(self, job):
-        return job(self)
-
-    def mind(self, seen):
-        return self
+class FakeWorker(FakeInterviewer):
+    async def step(self, step):
+        return take_step(self, step)
 
 
 @dataclass
@@ -59,8 +57,8 @@ class StoredDialogRules(RuleBasedStateMachine):
         self.stack, self.loop = ExitStack(), asyncio.new_event_loop()
         self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
         self.stack.enter_context(closing(self.loop))
-        self.stack.enter_context(patch("unseen.hub.database._PRAGMAS", ["synchronous = OFF"]))
-        self.model, self.mirror, self.cursor = {}, {}, ""
+        self.stack.enter_context(patch("unseen.hub.store.database._PRAGMAS", ["synchronous = OFF"]))
+        self.model, self.mirror, self.cursor, self.now = {}, {}, "", START
         self.restart()
 
     def teardown(self):
@@ -74,7 +72,7 @@ class StoredDialogRules(RuleBasedStateMachine):
     def restart(self):
         self.database = self.stack.enter_context(closing(Database(self.folder)))
         self.diary, self.worker = Diary(self.database), FakeWorker()
-        self.dialogs = Dialogs(self.diary, self.worker, ASKING, lambda: None)
+        self.dialogs = Dialogs(self.diary, self.worker.step, ASKING, lambda: self.now, lambda: None)
         self.stack.callback(self.dialogs.close)
 
     @rule(fault=FAULTS)
@@ -111,8 +109,9 @@ class StoredDialogRules(RuleBasedStateMachine):
 
     @rule(has_expired=st.booleans(), fault=FAULTS)
     def catch_up(self, has_expired, fault):
-        with patch("time.time", return_value=time.time() + has_expired * 2 * ASKING.expire_after):
-            assert self._call(self.dialogs.catch_up(), fault) is None
+        self.now = START + has_expired * 2 * ASKING.expire_after
+        assert self._call(self.dialogs.catch_up(), fault) is None
+        self.now = START
         for expected in self.model.values() if not fault else ():
             if has_expired and expected.step != "deleted":
                 expected.step = "closed"

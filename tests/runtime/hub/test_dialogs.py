@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hub_rig import HubRig, eventually, sample_maps
-from unseen import Refusal, wire
+from unseen import Refusal
 from unseen.inference.bundle import Bundle
+from unseen.ipc import wire
 from unseen.v1 import home_pb2 as api
 from unseen.v1 import scene_pb2
 

@@ -9,7 +9,7 @@ import pytest
 
 from hub_rig import ForkingHubRig, HubRig
 from unseen import Client
-from unseen.hub.diary import Diary
+from unseen.hub.store.diary import Diary
 from unseen.v1.home_pb2 import ListRequest
 
 WHOLE_RESTARTS = int(os.environ.get("UNSEEN_KILLS", "5"))  # each takes over a second

@@ -1,7 +1,6 @@
 """What dies, fills up or is told to stop."""
 
 import signal
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -9,6 +8,7 @@ import pytest
 
 from hub_rig import HubRig, eventually
 from unseen import Client, Refusal
+from unseen.hub.store.diary import Diary, Entry
 from unseen.v1 import home_pb2 as api
 
 
@@ -57,9 +57,9 @@ def test_an_answer_is_stored_while_the_worker_hangs(hub):
 
 def test_a_dialog_that_always_breaks_the_worker_is_closed_word_for_word(hub):
     event = hub.add_event()
-    with hub.database() as database, database.writing():
-        too_large = api.Event(maps=event.maps, labels=["x" * (1 << 20)]).SerializeToString()
-        database.rows("UPDATE events SET maps = ?", zlib.compress(too_large))
+    with hub.database() as database:
+        event.question.key = "x" * (1 << 20)  # too large for the worker's pipe
+        Diary(database).save(Entry(event))
     hub.own.answer(event, "I slipped")
     text = eventually(lambda: hub.event(event).description.text)
     assert text.endswith('bed. Asked "Are you all right?", the resident said: "I slipped".')

@@ -8,12 +8,13 @@ import sys
 import pytest
 
 from unseen import QBot, Segmenter, UnseenError
-from unseen.inference import engine_client
-from unseen.inference.backends import GpuError, InferenceSettings, Plan, prepare
+from unseen.engines.cache import EngineCache
+from unseen.errors import GpuError
+from unseen.files.records import from_json
+from unseen.inference.backends import InferenceSettings, Plan, prepare
 from unseen.inference.bundle import Bundle
-from unseen.inference.engine_cache import EngineCache
 from unseen.inference.plan import Platform
-from unseen.records import from_json
+from unseen.inference.tensorrt import engine_client
 
 BUNDLE = Bundle()
 
@@ -153,7 +154,7 @@ HUB = """
 import sys
 from unseen.inference.backends import InferenceSettings, prepare
 from unseen.inference.bundle import Bundle
-from unseen.records import to_json
+from unseen.files.records import to_json
 settings = InferenceSettings(backend="tensorrt", precision="int8", engine_cache=sys.argv[1])
 print(to_json(prepare(settings, Bundle())).decode())
 print(sorted({"tensorrt", "pycuda", "onnxruntime", "av", "cv2"} & set(sys.modules)))

@@ -6,7 +6,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from unseen import UnseenError, wire
+from unseen import UnseenError
+from unseen.ipc import wire
 from unseen.v1 import scene_pb2
 
 NAMES = ("wall", "floor", "bed", "person", "table")

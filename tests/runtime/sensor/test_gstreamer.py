@@ -11,7 +11,7 @@ import pytest
 from mjpeg_rig import MjpegServer
 from rtsp_rig import RtspServer
 from sensor_rig import PATIENCE, Sensor
-from unseen import wire
+from unseen.ipc import wire
 
 SWAPS = {
     r"nvarguscamerasrc sensor-id=0": "videotestsrc is-live=true",

@@ -10,6 +10,7 @@ import cv2
 import pytest
 
 import mjpeg_rig
+from hub_rig import eventually
 from mjpeg_rig import MjpegServer
 from rtsp_rig import PASSWORD, USER, RtspServer, free_port
 from sensor_rig import PATIENCE, Sensor
@@ -76,13 +77,14 @@ def test_stalls_are_noticed_and_do_not_delay_a_pause(server, tmp_path, room):
                 sensor.until("paused", "CONNECTING")
             sensor.pause("paused")
             sensor.until("paused", "PAUSED")
-            assert server.viewers() == 1  # the other camera has not given up yet
+            assert "OFFLINE" not in dict(sensor.statuses("frozen"))  # it has not given up yet
             assert sensor.sighting("frozen").cause == "motion"
             sensor.until("frozen", "OFFLINE", "stalled")
             sensor.until("mute", "OFFLINE", "stalled")
             sensor.until("dark", "COVERED", "dark")
             server.unstall()
             sensor.until("frozen", "WATCHING")
+            eventually(lambda: server.viewers() == 1)
             assert not sensor.sightings("paused")
 
 

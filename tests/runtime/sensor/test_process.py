@@ -9,9 +9,9 @@ import pytest
 
 from mjpeg_rig import MjpegServer
 from sensor_rig import PATIENCE, Sensor
-from unseen import wire
+from unseen.ipc import wire
 from unseen.sample import SAMPLE_CLIP
-from unseen.sensor.lockdown import sensor_abilities
+from unseen.sensor.lockdown import probe_sensor_lock
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_it_cannot_write_or_dump_and_ends_with_the_hub():
     with Sensor({"hall": SAMPLE_CLIP}) as sensor:
         sensor.until("hall", "WATCHING")
         sensor.send(probe=True)
-        abilities = sensor.next_reply("", lambda reply: reply.HasField("abilities")).abilities
+        abilities = sensor.next_reply("", lambda reply: reply.HasField("abilities")).lock
         assert abilities.cannot == ["write to a file"]
         process = psutil.Process(sensor.process.pid)
         assert process.rlimit(psutil.RLIMIT_FSIZE) == process.rlimit(psutil.RLIMIT_CORE) == (0, 0)
@@ -92,4 +92,4 @@ def test_a_locked_process_is_not_dumpable():
 
 
 def test_the_probe_tells_when_files_can_be_written():
-    assert "write to a file" in sensor_abilities().can
+    assert "write to a file" in probe_sensor_lock().can

@@ -6,7 +6,7 @@ import pytest
 
 from unseen.sensor.decoding import demux, open_video
 from unseen.sensor.sources import sampling
-from unseen.sensor.sources.leash import Leash
+from unseen.sensor.sources.control import ReadControl
 
 X265 = "log-level=none:pools=none:keyint=12:min-keyint=12:"
 # As RTSP carries them. The last item is whether some packets can be left out.
@@ -32,11 +32,11 @@ def test_leaving_packets_out_changes_no_frame(
         expected = {frame.pts: frame.to_ndarray(format="bgr24") for frame in whole.decode(video=0)}
     fed, decode = [], sampling.decode
     monkeypatch.setattr(sampling, "decode", lambda s, batch: fed.extend(batch) or decode(s, batch))
-    leash = Leash(threading.Event())
-    leash.is_alert = False
+    control = ReadControl(threading.Event())
+    control.is_alert = False
     with open_video(clip) as (container, stream):
         packets = ((0.0, packet) for packet in demux(container))  # as if all came at once
-        found = [f for _, f, _ in sampling.sampled(packets, sampling.CpuDecoder(stream), leash)]
+        found = [f for _, f, _ in sampling.sampled(packets, sampling.CpuDecoder(stream), control)]
     assert 12 <= len(found) <= 15 and found[-1].pts == max(expected)
     assert all(
         np.array_equal(frame.to_ndarray(format="bgr24"), expected[frame.pts]) for frame in found

@@ -14,7 +14,7 @@ import pytest
 from footage_rig import picture
 from sensor_rig import PATIENCE
 from unseen.config.cameras import SensorSettings
-from unseen.inference.runner import GpuError
+from unseen.errors import GpuError
 from unseen.sensor import microphone, shared_segmenter, watching
 from unseen.sensor.microphone import Loudness
 from unseen.sensor.picture import Picture
@@ -37,6 +37,7 @@ class FakeHome:
     """Stands in for OpenCV's capture, sounddevice and the segmenter at once."""
 
     PortAudioError = RuntimeError
+    size = 32, 24
 
     def __init__(self, image, label_map):
         self.image, self.label_map, self.replies = image, label_map, queue.Queue()
@@ -47,8 +48,8 @@ class FakeHome:
 
     def watch(self, **camera):
         settings = SensorSettings(cameras={"hall": {"source": "/dev/null", **camera}})
-        shared = shared_segmenter.SharedSegmenter(self, (32, 24))
-        self.cameras = watching.Cameras(settings, pb.Watch(), shared, self.replies.put)
+        shared = shared_segmenter.SharedSegmenter(self)
+        self.cameras = watching.Cameras(settings.cameras, pb.Watch(), shared, self.replies.put)
 
     def until(self, fits):
         deadline = time.monotonic() + PATIENCE

@@ -12,14 +12,15 @@ from torch.nn import functional as F
 import fake_gpu
 from hub_rig import HubRig
 from paper_run_rig import write_run
-from unseen import LabelMap, QBot, UnseenError, wire
+from unseen import LabelMap, QBot, UnseenError
 from unseen.cli.answer import answer
-from unseen.device.model_checks import check_processes
-from unseen.device.stages import stages
+from unseen.diagnostics.bench.stages import stages
+from unseen.diagnostics.doctor.model_checks import check_processes
+from unseen.engines.builder import build
 from unseen.inference.backends import InferenceSettings, Plan, prepare
 from unseen.inference.bundle import Bundle
-from unseen.inference.tensorrt_builder import build
-from unseen.inference.tensorrt_library import tensorrt_rtx
+from unseen.inference.tensorrt.library import tensorrt_rtx
+from unseen.ipc import wire
 from unseen.qbot.paper.networks import MapInput
 from unseen.qbot.paper.words import NO_ANSWER
 from unseen.scene.wording import seen_sentence

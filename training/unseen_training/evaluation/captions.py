@@ -1,14 +1,12 @@
-"""Caption scores from pycocoevalcap, with bootstrap intervals. A repeated pair is scored once."""
+"""Caption scores from pycocoevalcap, with bootstrap intervals."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from pycocoevalcap.bleu.bleu_scorer import BleuScorer
-from pycocoevalcap.cider.cider_scorer import CiderScorer, cook_refs, cook_test
+from pycocoevalcap.bleu.bleu import Bleu
+from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge
 
 _RESAMPLES = 2000
@@ -26,31 +24,16 @@ def copy_rule(answers: Sequence[str]) -> str:
 
 
 def cider_by_dialog(sentences: Sequence[str], references: Sequence[str]) -> NDArray[np.float64]:
-    pairs = _pairs(sentences, references)
-    counts = Counter(pairs)
-    cooked = {reference: cook_refs([reference]) for reference in {ref for _, ref in counts}}
-    # Every case counts towards the word weights, but scoring stops after the distinct ones.
-    repeats = (counts - Counter(counts.keys())).elements()
-    scorer = CiderScorer()
-    scorer.ctest = [cook_test(sentence) for sentence, _ in counts]
-    scorer.crefs = [cooked[reference] for _, reference in (*counts, *repeats)]
-    scorer.compute_doc_freq()
-    scores = dict(zip(counts, scorer.compute_cider(), strict=True))
-    return 100 * np.array([scores[pair] for pair in pairs])
+    return 100 * Cider().compute_score(keyed(references), keyed(sentences))[1]
 
 
 def bleu_scores(sentences: Sequence[str], references: Sequence[str]) -> dict[str, float]:
-    scorer = BleuScorer()
-    for (sentence, reference), count in Counter(_pairs(sentences, references)).items():
-        scorer.ctest += count * BleuScorer(sentence, [reference]).ctest
-    scores = scorer.compute_score(option="closest")[0]
+    scores = Bleu().compute_score(keyed(references), keyed(sentences), verbose=0)[0]
     return {f"bleu{order}": 100 * score for order, score in enumerate(scores, 1)}
 
 
 def rouge_l(sentences: Sequence[str], references: Sequence[str]) -> float:
-    counts = Counter(_pairs(sentences, references))
-    scores = [Rouge().calc_score([sentence], [reference]) for sentence, reference in counts]
-    return 100 * float(np.average(scores, weights=list(counts.values())))
+    return 100 * float(Rouge().compute_score(keyed(references), keyed(sentences))[0])
 
 
 def other_scores(sentences: Sequence[str], references: Sequence[str]) -> dict[str, float]:
@@ -73,13 +56,4 @@ def with_interval(
 
 def keyed(texts: Sequence[str]) -> dict[int, list[str]]:
     """Texts as pycocoevalcap's scorers take them."""
-    return {index: [_plain(text)] for index, text in enumerate(texts)}
-
-
-def _pairs(sentences: Sequence[str], references: Sequence[str]) -> list[tuple[str, str]]:
-    return list(zip(map(_plain, sentences), map(_plain, references), strict=True))
-
-
-@lru_cache(maxsize=1 << 14)
-def _plain(text: str) -> str:
-    return " ".join(tokenised(text))
+    return {index: [" ".join(tokenised(text))] for index, text in enumerate(texts)}

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from unseen.dialog.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
 from unseen.qbot.bot import QBot
-from unseen.qbot.diary.mind import NOTHING_KNOWN
-from unseen.qbot.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS
+from unseen.qbot.diary.interviewer import NOTHING_KNOWN
 from unseen_training.data.avsd import Recording
 from unseen_training.evaluation.captions import (
     cider_by_dialog,
@@ -56,22 +56,23 @@ def score_dialogs(
     def closed_loop(most: int, fewest: int = 1) -> list[Pairs]:
         return [_hold(qbot, ReplayedResident(r, matcher), most, fewest) for r in recordings]
 
-    recorded = [[(t.question, t.answer) for t in r.dialog[:MAX_QUESTIONS]] for r in recordings]
-    residents = (ReplayedResident(recording, matcher) for recording in recordings)
-    listed = [[(q, resident.answer(q)) for q in FIXED_LIST] for resident in residents]
-    stopping, all_ten = closed_loop(MAX_QUESTIONS), closed_loop(MAX_QUESTIONS, MAX_QUESTIONS)
-    settings = {
-        "recorded": recorded,
-        "answers only": [[("", answer) for _, answer in dialog] for dialog in recorded],
-        HEADLINE: stopping,
-        "closed loop, 3": closed_loop(DEFAULT_QUESTIONS),
-        "closed loop, all 10": all_ten,
-        "fixed stop, same mean": _cut_to_mean(all_ten, float(np.mean([len(d) for d in stopping]))),
-        "fixed list, 10": listed,
-        "fixed list, 3": [dialog[:DEFAULT_QUESTIONS] for dialog in listed],
-    }
-    if headline_only:
-        settings = {HEADLINE: stopping}
+    stopping = closed_loop(MAX_QUESTIONS)
+    settings = {HEADLINE: stopping}
+    if not headline_only:
+        recorded = [[(t.question, t.answer) for t in r.dialog[:MAX_QUESTIONS]] for r in recordings]
+        residents = (ReplayedResident(recording, matcher) for recording in recordings)
+        listed = [[(q, resident.answer(q)) for q in FIXED_LIST] for resident in residents]
+        all_ten, mean = closed_loop(MAX_QUESTIONS, MAX_QUESTIONS), np.mean(list(map(len, stopping)))
+        settings = {
+            "recorded": recorded,
+            "answers only": [[("", answer) for _, answer in dialog] for dialog in recorded],
+            **settings,
+            "closed loop, 3": closed_loop(DEFAULT_QUESTIONS),
+            "closed loop, all 10": all_ten,
+            "fixed stop, same mean": _cut_to_mean(all_ten, float(mean)),
+            "fixed list, 10": listed,
+            "fixed list, 3": [dialog[:DEFAULT_QUESTIONS] for dialog in listed],
+        }
     report: dict[str, Any] = {"dialogs": len(recordings), "settings": {}}
     ciders = {}
     for name, dialogs in settings.items():

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from unseen.inference.bundle import Bundle, Variant
-from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.cpu import on_cpu
 from unseen.qbot.bot import QBot
 from unseen.sensor.segmenter import Segmenter
 from unseen_training.data.avsd import load_dialogs

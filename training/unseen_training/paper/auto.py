@@ -7,10 +7,10 @@ from pathlib import Path
 
 import torch
 
-from unseen import wire
 from unseen.cli.resident import say
+from unseen.dialog.messages import Turn, checked_text
 from unseen.errors import UnseenError
-from unseen.qbot.messages import Turn, checked_text
+from unseen.ipc import wire
 from unseen.qbot.paper.networks import rounds_of
 from unseen.qbot.paper.words import DESCRIPTION_WORDS, QUESTION_WORDS
 from unseen.v1.home_pb2 import Event

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, PositiveInt, ValidationError, model_validator
 
+from unseen.dialog.messages import MAX_QUESTIONS
 from unseen.errors import UnseenError, first_problem
-from unseen.qbot.messages import MAX_QUESTIONS
 from unseen.qbot.paper.search import Search
 from unseen.qbot.paper.words import DESCRIPTION_WORDS, QUESTION_WORDS
 from unseen_training.config import Schedule

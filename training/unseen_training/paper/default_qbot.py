@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from unseen.dialog.messages import Question, Turn
+from unseen.dialog.state_machine import Dialog
 from unseen.qbot.bot import QBot
-from unseen.qbot.dialog import Dialog
-from unseen.qbot.messages import Question, Turn
 from unseen_training.data.avsd import load_dialogs
 from unseen_training.evaluation.replay import Matcher, ReplayedResident
 from unseen_training.loop import with_progress
@@ -28,7 +28,7 @@ def score_default_qbot(config: Inference, data: Path, asks: bool) -> dict[str, f
     sentences = []
     for recording, given in zip(with_progress(recordings, "Testing"), cycle(config.given_rounds)):
         turns = [Turn(Question(turn.question), turn.answer) for turn in recording.dialog[:given]]
-        dialog = Dialog(qbot.mind(None, None, "caption"), ROUNDS if asks else 0, turns=turns)
+        dialog = Dialog(qbot.interviewer(None, None, "caption"), ROUNDS if asks else 0, turns=turns)
         rest = recording.model_copy(update={"dialog": recording.dialog[given:]})
         resident = ReplayedResident(rest, matcher)
         while dialog.question is not None:

@@ -10,10 +10,10 @@ import torch
 from numpy.typing import NDArray
 
 from unseen.errors import UnseenError
+from unseen.files.records import to_json
 from unseen.inference.bundle import Bundle, PaperPart
 from unseen.qbot.paper.networks import CANDIDATES, SETTINGS, MapInput, Networks, Settings
 from unseen.qbot.paper.trial import Trial, trial_outputs, worst_share
-from unseen.records import to_json
 from unseen.scene.label_map import plain_name
 from unseen_export.parity import within_limit
 from unseen_export.writing import MOST_FROM_PYTORCH, write_unrounded

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
+from unseen.dialog.messages import Question, Turn
 from unseen.qbot.caption.bank import Bank
 from unseen.qbot.caption.evidence import Listener, content
+from unseen.qbot.caption.importance import facts_by_token
 from unseen.qbot.caption.passages import SUMMARISE, pack
 from unseen.qbot.caption.policy import Policy
 from unseen.qbot.caption.summary import Summary
 from unseen.qbot.caption.vocabulary import Vocabulary
-from unseen.qbot.caption.worth import facts_by_token
-from unseen.qbot.messages import Question, Turn
 from unseen.qbot.words import plain, split_words, texts
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.reading import FURNITURE, ROOMS
@@ -33,7 +33,7 @@ _OTHER_GENDER = {
 class Example(NamedTuple):
     prompt: list[str]
     target: list[str]
-    worth: Sequence[tuple[int, float, float]] = ()
+    importance: Sequence[tuple[int, float, float]] = ()
     """A token of the prompt, and what its two facts weigh in the uncut reference."""
 
 
@@ -97,8 +97,10 @@ class Commentaries:
         prompt = passages[0].prompt(task)
         weights = self._rehearsal.weights.of(reference)
         facts = facts_by_token(prompt, self._vocabulary, self._listener.lexicon)
-        worth = [(at, weights.get(a, 0.0), weights.get(b, 0.0)) for at, (a, b) in facts.items()]
-        return Example(prompt, target, worth)
+        importance = [
+            (at, weights.get(a, 0.0), weights.get(b, 0.0)) for at, (a, b) in facts.items()
+        ]
+        return Example(prompt, target, importance)
 
     def _heard(
         self, recording: Recording, task: str, policy: Policy, rng: random.Random

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from unseen.qbot.caption.worth import facts_by_word
+from unseen.qbot.caption.importance import facts_by_word
 from unseen.qbot.lexicon import Lexicon
 from unseen.qbot.words import Word, split_words, texts
 from unseen_training.data.avsd import Recording

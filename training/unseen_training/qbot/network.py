@@ -93,7 +93,7 @@ class DescriberNetwork(nn.Module):
             nn.init.normal_(projection.weight, std=0.2)
 
     def encode(self, prompt: Tensor, padding: Tensor | None = None) -> tuple[list[Tensor], Tensor]:
-        """The memory, and the logits [batch, token, 2] of what each token's facts are worth.
+        """The memory, and the logits [batch, token, 2] of how much each token's facts matter.
 
         The memory is each decoder layer's keys and values, then the pointer's keys.
         """
@@ -138,14 +138,14 @@ class DescriberNetwork(nn.Module):
         return torch.cat([(1 - copies) * written, copies * pointing.softmax(-1)], -1), cache
 
     def forward(self, prompts: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
-        """Each target token's probability, and the worth logits. Both inputs are padded with 0."""
+        """Each target token's probability, and the importance logits. Inputs are padded with 0."""
         padding = _MASKED * (prompts == 0)[:, None, None, :]
         shifted = torch.cat([torch.zeros_like(targets[:, :1]), targets[:, :-1]], 1)
-        memory, worth = self.encode(prompts, padding)
+        memory, importance = self.encode(prompts, padding)
         probabilities, _ = self.decode(shifted, memory, padding)
         written = torch.arange(self.shape.written_tokens, device=prompts.device)
         columns = torch.cat([written.expand(len(prompts), -1), prompts], 1)
-        return (probabilities * (columns[:, None, :] == targets[..., None])).sum(-1), worth
+        return (probabilities * (columns[:, None, :] == targets[..., None])).sum(-1), importance
 
 
 def from_t5(

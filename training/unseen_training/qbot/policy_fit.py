@@ -3,18 +3,18 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import torch
-from msgspec.structs import replace
 from torch import nn
 
+from unseen.dialog.messages import MAX_QUESTIONS, Turn
 from unseen.qbot.caption.bank import Bank
 from unseen.qbot.caption.evidence import Listener
 from unseen.qbot.caption.policy import Policy, PolicyWeights, candidate_features, situation_features
 from unseen.qbot.caption.situation import Candidate, Situation
-from unseen.qbot.messages import MAX_QUESTIONS, Turn
 from unseen_training.data.avsd import Recording
 from unseen_training.evaluation.replay import Matcher, ReplayedResident
 from unseen_training.loop import with_progress

@@ -8,21 +8,21 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 import torch
+import yaml
 from accelerate import Accelerator
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, TypeAdapter
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from unseen.dialog.messages import MAX_QUESTIONS
+from unseen.files.records import to_json
 from unseen.qbot.caption.bank import Bank
 from unseen.qbot.caption.evidence import Listener
 from unseen.qbot.caption.vocabulary import END, Vocabulary
 from unseen.qbot.lexicon import Lexicon
-from unseen.qbot.messages import MAX_QUESTIONS
 from unseen.qbot.words import split_words, texts
-from unseen.records import to_json
 from unseen_training.config import LoopConfig
 from unseen_training.data.avsd import load_dialogs
 from unseen_training.loop import save, with_progress
@@ -37,7 +37,7 @@ from unseen_training.qbot.word_lists import build_word_lists, cut_vocabulary
 
 QUESTIONS = Path(__file__).with_name("questions.yaml")
 _PAD_TO = 8  # few distinct shapes keep the CPU's bfloat16 kernels cached
-_WORTH_WEIGHT = 4.0  # against the loss of a written token
+_IMPORTANCE_WEIGHT = 4.0  # against the loss of a written token
 _UNLABELLED = -1.0
 
 Tokens = tuple[list[int], list[int], list[tuple[int, float, float]]]
@@ -62,12 +62,12 @@ class Objective(nn.Module):
         """The loss over several batches, each of prompts, targets and worths."""
         writing, weighing = [], []
         for start in range(0, len(batches), 3):
-            prompts, targets, worth = batches[start : start + 3]
+            prompts, targets, importance = batches[start : start + 3]
             probabilities, logits = self.network(prompts, targets)
             writing.append(-torch.log(probabilities + 1e-9)[targets != 0])
-            losses = F.binary_cross_entropy_with_logits(logits, worth, reduction="none")
-            weighing.append(losses[worth != _UNLABELLED])
-        return torch.cat(writing).mean() + _WORTH_WEIGHT * torch.cat(weighing).mean()
+            losses = F.binary_cross_entropy_with_logits(logits, importance, reduction="none")
+            weighing.append(losses[importance != _UNLABELLED])
+        return torch.cat(writing).mean() + _IMPORTANCE_WEIGHT * torch.cat(weighing).mean()
 
 
 class QBotTask:
@@ -124,7 +124,7 @@ class QBotTask:
 def prepare(config: QBotConfig, data: Path) -> dict[str, Any]:
     """All that comes before the describer: its text files, and its examples as tokens."""
     training, validation = load_dialogs(data, "train"), load_dialogs(data, "valid")
-    bank = msgspec.yaml.decode(QUESTIONS.read_bytes(), type=Bank)
+    bank = TypeAdapter(Bank).validate_python(yaml.safe_load(QUESTIONS.read_bytes()))
     written = _count(text for r in training for text in (r.summary, r.caption))
     read = written + _count(f"{t.question} {t.answer}" for r in training for t in r.dialog)
     lists = build_word_lists(read)
@@ -169,8 +169,8 @@ def _count(lines: Iterable[str]) -> Counter[str]:
 
 def _encoded(examples: Iterable[Example], vocabulary: Vocabulary) -> list[Tokens]:
     encoded = [
-        ([*vocabulary.encode(prompt), END], [*vocabulary.encode(target), END], list(worth))
-        for prompt, target, worth in examples
+        ([*vocabulary.encode(prompt), END], [*vocabulary.encode(target), END], list(importance))
+        for prompt, target, importance in examples
     ]
     return sorted(encoded, key=lambda example: len(example[0]))
 
@@ -181,8 +181,8 @@ def _padded(examples: Sequence[Tokens]) -> list[Tensor]:
     for rows in token_rows:
         length = -(-max(map(len, rows)) // _PAD_TO) * _PAD_TO
         tensors.append(torch.tensor([row + [0] * (length - len(row)) for row in rows]))
-    worth = np.full((*tensors[0].shape, 2), _UNLABELLED, np.float32)
-    for row, labelled in zip(worth, labels, strict=True):
+    importance = np.full((*tensors[0].shape, 2), _UNLABELLED, np.float32)
+    for row, labelled in zip(importance, labels, strict=True):
         for token, *values in labelled:
             row[token] = values
-    return [*tensors, torch.from_numpy(worth)]
+    return [*tensors, torch.from_numpy(importance)]

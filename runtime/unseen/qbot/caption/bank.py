@@ -1,8 +1,9 @@
 """The question bank, as the bundle's `questions.json` holds it."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from msgspec import Struct
+from pydantic import ConfigDict, with_config
 
 from unseen.scene.facts import Change
 
@@ -21,7 +22,9 @@ Known = Literal[
 ]
 
 
-class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class Entry:
     """`questions.yaml` explains the keys."""
 
     text: str
@@ -35,7 +38,9 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     unless_words: tuple[str, ...] = ()
 
 
-class Bank(Struct, frozen=True, forbid_unknown_fields=True):
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class Bank:
     questions: dict[str, Entry]
     things: tuple[str, ...]
     fixtures: dict[str, str]

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from unseen.dialog.messages import Relation
 from unseen.qbot.caption.actors import ANYONE, actor_named
 from unseen.qbot.diary.retelling import RESIDENT
-from unseen.qbot.messages import Relation
 from unseen.qbot.words import split_words
 
 _WATCHED = {"he", "she", ANYONE}

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Container, Sequence
 
+from unseen.dialog.messages import Turn
 from unseen.qbot.caption.evidence import Listener, content
+from unseen.qbot.caption.importance import facts_by_token, importance_by_fact
 from unseen.qbot.caption.passages import Passage, fits, pack
 from unseen.qbot.caption.search import Decoding, search
 from unseen.qbot.caption.summary import Summary
 from unseen.qbot.caption.vocabulary import END, Vocabulary
-from unseen.qbot.caption.worth import facts_by_token, worth_by_fact
-from unseen.qbot.messages import Turn
 from unseen.qbot.words import join_words, split_words
 from unseen.scene.facts import Scene
 from unseen.scene.wording import seen_sentence
@@ -33,7 +33,9 @@ class Describer:
         prompt = passage.prompt()
         decoding = self._read([*self._vocabulary.encode(prompt), END])
         facts = facts_by_token(prompt, self._vocabulary, self._lexicon)
-        summary = Summary(passage, self._lexicon, worth_by_fact(facts, decoding.worth), unsure)
+        summary = Summary(
+            passage, self._lexicon, importance_by_fact(facts, decoding.importance), unsure
+        )
         return join_words(word.typed for word in search(decoding, summary, self._vocabulary))
 
     def _is_denied(self, scene: Scene, turns: Sequence[Turn]) -> bool:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
+from unseen.dialog.messages import Turn
 from unseen.qbot.caption.answers import Reading, read_answer
 from unseen.qbot.caption.clauses import Clause
 from unseen.qbot.caption.parsing import Action, find_verb, parse
 from unseen.qbot.lexicon import Lexicon
-from unseen.qbot.messages import Turn
 from unseen.qbot.words import (
     AUXILIARIES,
     CONJUNCTIONS,

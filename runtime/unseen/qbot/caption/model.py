@@ -22,7 +22,7 @@ class CachedDecoding:
         self._tokens = part.tokens
         ids = np.array(prompt, np.int64)
         memory = dict(encoder.run({"prompt": ids[None]}))
-        self.worth: NDArray[np.float32] = memory.pop("worth")[0]
+        self.importance: NDArray[np.float32] = memory.pop("worth")[0]  # its name in bundles
         past, new = (cache_names(part.layers, prefix) for prefix in ("past", "new"))
         empty = np.zeros((1, part.heads, 0, part.head_channels), np.float32)
         state = memory | dict.fromkeys(past, empty)

@@ -1,20 +1,21 @@
 """Pick the question that is expected to add the most, or stop."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
+from unseen.dialog.messages import Question
 from unseen.qbot.caption.evidence import content
 from unseen.qbot.caption.situation import Candidate, Situation
-from unseen.qbot.messages import Question
 
 _PATIENCE = 3  # skips or bare noes in a row, after which more questions would only nag
 _ROOM = 5  # words; once so many are told, a further fact is worth half
 
 
-class PolicyWeights(Struct):
+@dataclass(frozen=True)
+class PolicyWeights:
     """The bundle's `policy.json`: a two-layer network over named features."""
 
     hidden: dict[str, list[float]]

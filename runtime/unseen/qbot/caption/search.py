@@ -19,7 +19,7 @@ MAX_TOKENS = 128
 class Decoding(Protocol):
     """A model that has read one prompt."""
 
-    worth: NDArray[np.float32]
+    importance: NDArray[np.float32]
     """[token, 2], for the two facts of the word that starts there."""
 
     def step(self, tokens: Sequence[int], parents: Sequence[int]) -> NDArray[np.float64]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from unseen.dialog.messages import Question, Turn
 from unseen.qbot.caption.bank import Bank, Entry, Known
 from unseen.qbot.caption.evidence import Heard, Listener
 from unseen.qbot.caption.follow_ups import follow_ups
 from unseen.qbot.caption.passages import PLACES
-from unseen.qbot.messages import Question, Turn
 from unseen.qbot.words import FIRST_PERSON, texts, word_set
 from unseen.scene.facts import Scene
 from unseen.scene.wording import seen_sentence

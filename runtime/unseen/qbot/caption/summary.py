@@ -37,7 +37,7 @@ from unseen.qbot.words import (
 
 # Tuned on the validation dialogs.
 WORD_REWARD, FACT_REWARD = 0.9, 1.1
-WORTH_REWARD, PAIR_REWARD = 1.5, 2.0
+IMPORTANCE_REWARD, PAIR_REWARD = 1.5, 2.0
 USUAL_LENGTH, _LONGEST = 26, 48  # words; nothing is rewarded past the first
 
 _GLUE = word_set(
@@ -77,11 +77,11 @@ class Summary:
         self,
         passage: Passage,
         lexicon: Lexicon,
-        worth: Mapping[str, float],
+        importance: Mapping[str, float],
         unsure: Container[str] = (),
     ) -> None:
         """`unsure` are the verbs that the answers deny or doubt."""
-        self._worth = worth
+        self._importance = importance
         self._done_by = actors_by_verb(passage.statements, lexicon)
         self._actors = named_actors(self._done_by)
         self._spellings = {word: word for word in _GLUE}
@@ -128,9 +128,11 @@ class Summary:
                 return None  # "holds a vacuum" is not "vacuums"
             if not self._has_its_actor(lemma, said):
                 return None
-            reward += 0 if uses else FACT_REWARD + WORTH_REWARD * self._worth.get(lemma, 0)
+            reward += (
+                0 if uses else FACT_REWARD + IMPORTANCE_REWARD * self._importance.get(lemma, 0)
+            )
             previous = next(filter(None, map(self._lemmas.get, reversed(said))), "")
-            reward += PAIR_REWARD * self._worth.get(f"{previous} {lemma}", 0)
+            reward += PAIR_REWARD * self._importance.get(f"{previous} {lemma}", 0)
         words = (*draft.words, Word(word, self._spellings[word]))
         if draft.last in ("a", "an"):
             article = Word(draft.last, "an" if _VOWEL_SOUND.match(word) else "a")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from unseen.dialog.messages import Question
 from unseen.qbot.diary.hearing import WORRIES, Heard
 from unseen.qbot.diary.labels import Fact
 from unseen.qbot.diary.questions import BANK
-from unseen.qbot.messages import Question
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.wording import seen_sentence
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
+from unseen.dialog.messages import Concern
 from unseen.qbot.diary.labels import Fact
-from unseen.qbot.messages import Concern
 from unseen.scene.facts import Scene
 
 

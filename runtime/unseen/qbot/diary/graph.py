@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from unseen.dialog.messages import Relation
 from unseen.qbot.diary.retelling import RESIDENT, SPEAKER_WORDS
 from unseen.qbot.diary.tagger import Tagged
 from unseen.qbot.diary.typed import Typed, join_typed
 from unseen.qbot.lexicon import Lexicon
-from unseen.qbot.messages import Relation
 from unseen.qbot.words import BE, NEGATIONS, word_set
 from unseen.scene.facts import Scene
 from unseen.scene.wording import who_is_in

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import dropwhile, takewhile
 
+from unseen.dialog.messages import Turn
 from unseen.qbot.diary.labels import Fact, Stance
 from unseen.qbot.diary.questions import Entry, Meaning, as_heard, entry_of
 from unseen.qbot.diary.retelling import ASIDES, FILLERS, can_retell
 from unseen.qbot.diary.tagger import Tagged, Tagger, Tagging
 from unseen.qbot.diary.typed import Typed, split_typed, visible
 from unseen.qbot.lexicon import Lexicon
-from unseen.qbot.messages import Turn
 from unseen.qbot.words import NO, YES
 
 WORRIES: frozenset[Fact] = frozenset({"plea", "injury", "fall", "unwell"})

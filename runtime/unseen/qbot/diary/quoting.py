@@ -2,9 +2,9 @@
 
 import re
 
+from unseen.dialog.messages import Turn
 from unseen.qbot.diary.questions import as_heard
 from unseen.qbot.diary.typed import visible
-from unseen.qbot.messages import Turn
 
 _VISITOR = (
     r"(grand)?(son|daughter)|wife|husband|sister|brother|niece|nephew|friend|neighbou?r|carer"

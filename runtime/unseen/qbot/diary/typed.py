@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from unseen.qbot.messages import printable
+from unseen.dialog.messages import printable
 
 _WORD = re.compile(
     r"(\s*)((?:https?://|www\.)\S*\w|(?<![\w.+-])[\w.+-]+@[\w.-]*\w"

@@ -1,14 +1,14 @@
 """The graphs of the paper's Q-BOT, driven with no PyTorch. No tensor ever changes its shape."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct
 
+from unseen.dialog.messages import MAX_QUESTIONS, Turn
 from unseen.inference.bundle import Bundle, Graph
 from unseen.inference.runner import Backend, Runner, Tensors
-from unseen.qbot.messages import MAX_QUESTIONS, Turn
 from unseen.qbot.paper.search import Ids, Search
 from unseen.qbot.paper.selection import Vectors
 from unseen.qbot.paper.words import (
@@ -32,7 +32,8 @@ Round = tuple[Sentence, Sentence]
 Generator = Literal["asker", "writer"]
 
 
-class MapInput(Struct):
+@dataclass(frozen=True)
+class MapInput:
     labels: list[str]
     """The plain names that the graph has colours for. The last stands for all others."""
     height: int
@@ -54,7 +55,8 @@ class MapInput(Struct):
         return np.array(ours, np.int64)[label_map.ids[np.ix_(rows, columns)]]
 
 
-class Settings(Struct):
+@dataclass(frozen=True)
+class Settings:
     """The bundle's `paper.json`."""
 
     words: list[str]

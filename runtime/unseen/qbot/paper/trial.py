@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from unseen.qbot.messages import MAX_QUESTIONS, Question, Turn
+from unseen.dialog.messages import MAX_QUESTIONS, Question, Turn
 from unseen.qbot.paper.networks import Networks, Round, rounds_of
 from unseen.qbot.paper.search import Ids
 from unseen.qbot.paper.words import DESCRIPTION_WORDS, START, Words

@@ -5,27 +5,27 @@ from collections.abc import Generator
 from unseen.config.cameras import Camera
 from unseen.config.sources import Csi, Device, Stream
 from unseen.sensor.picture import Picture
+from unseen.sensor.sources.control import ReadControl
 from unseen.sensor.sources.files import file_frames
 from unseen.sensor.sources.jetson import csi_frames
-from unseen.sensor.sources.leash import Leash
 from unseen.sensor.sources.network import stream_frames
 from unseen.sensor.sources.v4l2 import device_frames
 
 
-def pictures(camera: Camera, leash: Leash) -> Generator[Picture, None, None]:
+def pictures(camera: Camera, control: ReadControl) -> Generator[Picture, None, None]:
     """Only a file comes to an end; the others raise UnseenError with the reason."""
     source = camera.origin
     if isinstance(source, Stream):
-        frames = stream_frames(source, camera, leash)
+        frames = stream_frames(source, camera, control)
     elif isinstance(source, Device):
-        frames = device_frames(source, leash)
+        frames = device_frames(source, control)
     elif isinstance(source, Csi):
-        frames = csi_frames(source, leash)
+        frames = csi_frames(source, control)
     else:
-        frames = file_frames(source, camera, leash)
+        frames = file_frames(source, camera, control)
     try:
         for at, frame, shape in frames:
-            leash.renew()
+            control.renew()
             yield Picture(at, frame, shape, camera.privacy_regions)
     finally:
         frames.close()

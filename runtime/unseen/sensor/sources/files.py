@@ -9,18 +9,18 @@ import av
 
 from unseen.config.cameras import Camera
 from unseen.sensor.decoding import demux, no_frames, open_video
+from unseen.sensor.sources.control import ReadControl
 from unseen.sensor.sources.jetson import decoder_for
-from unseen.sensor.sources.leash import Leash
 from unseen.sensor.sources.sampling import Frames, sampled, stream_time
 
 _UNSTAMPED_FRAME = 0.04  # seconds
 _LONGEST_FRAME = 10.0  # seconds; a longer step is a break in the time stamps
 
 
-def file_frames(path: Path, camera: Camera, leash: Leash) -> Frames:
+def file_frames(path: Path, camera: Camera, control: ReadControl) -> Frames:
     with open_video(path) as (container, stream):
         packets = (packet for packet in demux(container) if packet.stream is stream)
-        frames = sampled(_paced(packets, leash), decoder_for(stream, camera, leash), leash)
+        frames = sampled(_paced(packets, control), decoder_for(stream, camera, control), control)
         first = next(frames, None)
         if first is None:
             raise no_frames(path)
@@ -30,7 +30,7 @@ def file_frames(path: Path, camera: Camera, leash: Leash) -> Frames:
 
 
 def _paced(
-    packets: Iterable["av.Packet[Any]"], leash: Leash
+    packets: Iterable["av.Packet[Any]"], control: ReadControl
 ) -> Iterator[tuple[float, "av.Packet[Any]"]]:
     due, reached = time.monotonic(), None
     for packet in packets:
@@ -40,5 +40,5 @@ def _paced(
         elif stamp > reached:
             due, reached = due + stamp - reached, stamp
         due = max(due, time.monotonic() - 0.1)  # on a busy machine, play late rather than fast
-        leash.sleep(due - time.monotonic())
+        control.sleep(due - time.monotonic())
         yield due, packet

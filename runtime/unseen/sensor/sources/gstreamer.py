@@ -15,7 +15,7 @@ import av
 import numpy as np
 
 from unseen.errors import UnseenError
-from unseen.sensor.sources.leash import Leash
+from unseen.sensor.sources.control import ReadControl
 
 WIDTH, HEIGHT = 512, 384
 _FRAME_BYTES = WIDTH * HEIGHT * 3 // 2
@@ -39,7 +39,7 @@ def list_plugins() -> None:
 class Pipeline:
     """`elements` end in one that scales. They must hold no secret: anyone can read a command."""
 
-    def __init__(self, elements: str, leash: Leash) -> None:
+    def __init__(self, elements: str, control: ReadControl) -> None:
         if sys.platform != "linux" or not shutil.which("gst-launch-1.0"):
             raise UnseenError("gst-launch-1.0 not found; install gstreamer1.0-tools")
         # NVIDIA's elements print to standard output, so frames need a pipe of their own.
@@ -61,7 +61,7 @@ class Pipeline:
         finally:
             os.close(sink)
         assert self._process.stdin and self._process.stderr
-        self._input, self._leash = self._process.stdin, leash
+        self._input, self._control = self._process.stdin, control
         os.set_blocking(self._input.fileno(), False)
         self._newest: deque[bytes] = deque(maxlen=1)
         self._said: deque[bytes] = deque(maxlen=20)
@@ -83,7 +83,7 @@ class Pipeline:
         """Waits for the frames of all that it was fed."""
         self._input.close()
         while self._reader.is_alive():
-            self._leash.check()
+            self._control.check()
             self._reader.join(_POLL_SECONDS)
 
     def newest(self) -> av.VideoFrame | None:
@@ -112,7 +112,7 @@ class Pipeline:
                 self._newest.append(frame)
 
     def _check(self) -> None:
-        self._leash.check()
+        self._control.check()
         if self._process.poll() is None or (self._input.closed and not self._process.returncode):
             return
         self._listener.join()

@@ -10,8 +10,8 @@ from unseen.config.cameras import Camera
 from unseen.config.sources import Csi
 from unseen.errors import UnseenError
 from unseen.sensor.decoding import Shape
+from unseen.sensor.sources.control import ReadControl
 from unseen.sensor.sources.gstreamer import HEIGHT, WIDTH, Pipeline
-from unseen.sensor.sources.leash import Leash
 from unseen.sensor.sources.sampling import Batch, CpuDecoder, Decoder, Frames
 
 _CSI_WIDTH, _CSI_HEIGHT = 1920, 1080
@@ -23,26 +23,26 @@ _CODECS = {
 }
 
 
-def csi_frames(camera: Csi, leash: Leash) -> Frames:
+def csi_frames(camera: Csi, control: ReadControl) -> Frames:
     mode = f"video/x-raw(memory:NVMM),width={_CSI_WIDTH},height={_CSI_HEIGHT},framerate=15/1"
     elements = f"nvarguscamerasrc sensor-id={camera.sensor} ! {mode} ! nvvidconv"
     shape = _once_scaled(Shape(0, 1.0), _CSI_WIDTH, _CSI_HEIGHT)
-    with closing(Pipeline(elements, leash)) as pipeline:
+    with closing(Pipeline(elements, control)) as pipeline:
         while True:
-            time.sleep(leash.interval)
-            leash.check()
+            time.sleep(control.interval)
+            control.check()
             if frame := pipeline.newest():
                 yield time.monotonic(), frame, shape
 
 
-def decoder_for(stream: av.VideoStream, camera: Camera, leash: Leash) -> Decoder:
-    return HardwareDecoder(stream, leash) if camera.decoder == "hardware" else CpuDecoder(stream)
+def decoder_for(stream: av.VideoStream, camera: Camera, control: ReadControl) -> Decoder:
+    return HardwareDecoder(stream, control) if camera.decoder == "hardware" else CpuDecoder(stream)
 
 
 class HardwareDecoder:
     """FFmpeg still reads the stream, so GStreamer never sees its address or password."""
 
-    def __init__(self, stream: av.VideoStream, leash: Leash) -> None:
+    def __init__(self, stream: av.VideoStream, control: ReadControl) -> None:
         codec = stream.codec_context.name
         if codec not in _CODECS:
             raise UnseenError(f"the hardware decoder does not take {codec}; set decoder to cpu")
@@ -50,7 +50,7 @@ class HardwareDecoder:
         self._filter = BitStreamFilterContext(bare, stream)
         self._cpu = CpuDecoder(stream)
         self._shape: Shape | None = None
-        self._pipeline = Pipeline(f"fdsrc ! {elements} ! nvvidconv", leash)
+        self._pipeline = Pipeline(f"fdsrc ! {elements} ! nvvidconv", control)
 
     def newest(self, packets: Batch) -> tuple[av.VideoFrame, Shape] | None:
         # Raw frames carry no rotation or aspect, so the first one is decoded here as well.
@@ -65,6 +65,7 @@ class HardwareDecoder:
         return (frame, self._shape) if frame and self._shape else None
 
     def close(self) -> None:
+        self._cpu.close()
         self._pipeline.close()
 
 

@@ -2,10 +2,8 @@
 
 import errno
 import re
-import time
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
+from contextlib import closing
+from functools import partial
 
 import av
 from av.container import InputContainer
@@ -14,8 +12,9 @@ from unseen.config.cameras import Camera
 from unseen.config.sources import Stream
 from unseen.errors import UnseenError
 from unseen.sensor.decoding import video_in
+from unseen.sensor.sources.control import FIRST_PICTURE_SECONDS, STALL_SECONDS, ReadControl
 from unseen.sensor.sources.jetson import decoder_for
-from unseen.sensor.sources.leash import Leash
+from unseen.sensor.sources.receiver import Receiver
 from unseen.sensor.sources.sampling import Frames, sampled
 
 # The lists keep a stream from leading FFmpeg to a file, a playlist or another protocol.
@@ -44,17 +43,18 @@ class LoginRefused(UnseenError):
     pass
 
 
-def stream_frames(stream: Stream, camera: Camera, leash: Leash) -> Frames:
-    with _connect(stream, camera, leash) as container:
+def stream_frames(stream: Stream, camera: Camera, control: ReadControl) -> Frames:
+    with closing(Receiver(partial(_connect, stream, camera), control)) as receiver:
+        container = receiver.container()
         if not container.streams.video:
             raise UnseenError(_NO_VIDEO)
         video = video_in(container, "the stream")
-        packets = _arriving(container, video, leash)
-        yield from sampled(packets, decoder_for(video, camera, leash), leash)
+        packets = ((at, packet) for at, packet in receiver.packets() if packet.stream is video)
+        yield from sampled(packets, decoder_for(video, camera, control), control)
     raise UnseenError("the connection was closed")
 
 
-def _connect(stream: Stream, camera: Camera, leash: Leash) -> InputContainer:
+def _connect(stream: Stream, camera: Camera) -> InputContainer:
     is_rtsp = stream.scheme.startswith("rtsp")
     logins = [f"{_escaped(name)}:{_escaped(word)}@" for name, word in camera.logins()]
     if is_rtsp and logins:
@@ -68,13 +68,12 @@ def _connect(stream: Stream, camera: Camera, leash: Leash) -> InputContainer:
                 "r",
                 container_options=_EITHER | (_RTSP if is_rtsp else _HTTP),
                 metadata_errors="ignore",
-                timeout=leash.hold_ffmpeg(),
+                timeout=(FIRST_PICTURE_SECONDS, STALL_SECONDS),
             )
         except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
             continue
         except av.FFmpegError as error:
             reason = _reason(error)
-        leash.check()
         raise UnseenError(reason)
     raise LoginRefused(
         "wrong password or user name" if logins else "it asks for a user name and password"
@@ -96,14 +95,3 @@ def _reason(error: av.FFmpegError) -> str:
     if isinstance(error, av.InvalidDataError) or error.errno == errno.EINVAL:
         return _NO_VIDEO
     return _REASONS.get(error.errno or 0, f"cannot connect ({error.strerror})")
-
-
-def _arriving(
-    container: InputContainer, video: av.VideoStream, leash: Leash
-) -> Iterator[tuple[float, "av.Packet[Any]"]]:
-    with suppress(av.FFmpegError):
-        for packet in container.demux(video):
-            leash.check()
-            if packet.size:
-                yield time.monotonic(), packet
-    leash.check()

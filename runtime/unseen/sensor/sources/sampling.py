@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import av
 
 from unseen.sensor.decoding import Shape, decode
-from unseen.sensor.sources.leash import Leash
+from unseen.sensor.sources.control import ReadControl
 
 # The start of an IDR picture. Other key frames may still need the frames before them.
 _FRESH_START = {
@@ -43,7 +43,8 @@ class CpuDecoder:
         return (last[0], Shape.of(last[0], self._stream)) if last else None
 
     def close(self) -> None:
-        pass
+        """Drops the frames that it keeps for reference, as the stream may stay open a while."""
+        self._stream.codec_context.flush_buffers()
 
     def _stands_alone(self, packet: "av.Packet[Any] | None") -> bool:
         if packet is None or self._all_stand_alone:
@@ -59,7 +60,7 @@ def stream_time(packet: "av.Packet[Any]") -> float | None:
 
 
 def sampled(
-    packets: Iterable[tuple[float, "av.Packet[Any]"]], decoder: Decoder, leash: Leash
+    packets: Iterable[tuple[float, "av.Packet[Any]"]], decoder: Decoder, control: ReadControl
 ) -> Frames:
     """Packets are decoded in batches, so that those before a fresh start need not be at all."""
     held: list[av.Packet[Any]] = []
@@ -69,7 +70,7 @@ def sampled(
             held.append(packet)
             # The stream's own time still counts when a hold-up delivers many packets at once.
             time = stream_time(packet) or 0.0
-            if time - last_time < leash.interval and at - last_at < 1.25 * leash.interval:
+            if time - last_time < control.interval and at - last_at < 1.25 * control.interval:
                 continue
             batch, held = held, []
             if newest := decoder.newest(batch):

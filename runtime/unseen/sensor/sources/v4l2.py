@@ -10,11 +10,11 @@ import numpy as np
 from unseen.config.sources import Device
 from unseen.errors import UnseenError
 from unseen.sensor.decoding import Shape
-from unseen.sensor.sources.leash import Leash
+from unseen.sensor.sources.control import ReadControl
 from unseen.sensor.sources.sampling import Frames
 
 
-def device_frames(device: Device, leash: Leash) -> Frames:
+def device_frames(device: Device, control: ReadControl) -> Frames:
     # OpenCV would wait ten seconds for each frame of a silent camera, and a pause with it.
     os.environ["OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT"] = "2"
     _check_access(device)
@@ -24,14 +24,14 @@ def device_frames(device: Device, leash: Leash) -> Frames:
             raise UnseenError(f"{device.path} is in use or is no camera; try the next number")
         due = 0.0
         while True:
-            leash.check()
+            control.check()
             if not capture.grab():
                 _check_access(device)
                 time.sleep(0.05)
             elif (now := time.monotonic()) >= due:  # only these frames are decoded
                 is_whole, image = capture.retrieve()
                 if is_whole:
-                    due = now + leash.interval
+                    due = now + control.interval
                     frame = av.VideoFrame.from_ndarray(np.asarray(image, np.uint8), "bgr24")
                     yield now, frame, Shape(0, 1.0)
     finally:

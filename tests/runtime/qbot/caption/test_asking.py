@@ -1,16 +1,17 @@
 import re
 from functools import partial
 
-import msgspec
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 
 from unseen import Question
+from unseen.dialog.messages import Turn
 from unseen.qbot.caption.bank import Bank
 from unseen.qbot.caption.situation import Situation
 from unseen.qbot.diary.questions import BANK
-from unseen.qbot.messages import Turn
 from unseen.scene.reading import read_scene
 
 BED, STANDING = ("bed", 10, 34, 50, 54), ("person", 70, 16, 80, 58)
@@ -59,7 +60,7 @@ def on_offer(qbot):
 def test_both_banks_respect_privacy(qbot, root):
     source = root / "training" / "unseen_training" / "qbot" / "questions.yaml"
     bank = qbot.captioner().bank
-    assert bank == msgspec.yaml.decode(source.read_bytes(), type=Bank)
+    assert bank == TypeAdapter(Bank).validate_python(yaml.safe_load(source.read_bytes()))
     texts = [text for entry in bank.questions.values() for text in (entry.text, *entry.choices)]
     texts += [text for entry in BANK.values() for text in (entry.text, *entry.choices)]
     texts += [*bank.things, *bank.fixtures, *bank.verbs, *bank.verbs_alone]

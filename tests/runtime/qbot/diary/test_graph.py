@@ -1,6 +1,6 @@
 import pytest
 
-from unseen.qbot.messages import Relation
+from unseen.dialog.messages import Relation
 
 WHAT = "What happened?"
 

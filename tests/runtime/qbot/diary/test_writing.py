@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from unseen import QBot, UnseenError
 from unseen.inference.bundle import Bundle
-from unseen.inference.onnx_runtime import on_cpu
+from unseen.inference.cpu import on_cpu
 from unseen.qbot.diary.questions import BANK
 from unseen.qbot.diary.retelling import ASIDES
 from unseen_training.evaluation.meaning import lost_words

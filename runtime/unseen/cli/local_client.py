@@ -1,0 +1,31 @@
+"""A client of the hub on this device, for a command that can write its diary."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from unseen.cli.home_data import opened
+from unseen.client.grpc_client import Client, Pairing
+from unseen.client.link import with_port
+from unseen.errors import UnseenError
+from unseen.hub.auth.addresses import local_host, own_names
+from unseen.hub.auth.certificates import trusted_for
+from unseen.hub.auth.invitation import ports
+from unseen.hub.auth.phones import Phones
+
+
+@contextmanager
+def local_client(config: Path, authority: str | None) -> Iterator[Client]:
+    """Whoever can write the diary may pair. The token is not stored, and is revoked after."""
+    with opened(config) as (home, database):
+        address = with_port(local_host(home.listen), ports(home, database)[1])
+        phones = Phones(database)
+        pairing = Pairing(address=address, authority=authority or trusted_for(home))
+        pairing.server_name = own_names(home.listen)[0] if home.listen.certificate else "localhost"
+        pairing.phone_id, pairing.token = phones.pair(phones.new_code(), "terminal on the device")
+        try:
+            with Client(pairing, patience=3) as client:
+                yield client
+        finally:
+            with suppress(UnseenError):
+                phones.revoke(pairing.phone_id)

@@ -1,0 +1,1 @@
+"""The Python client of the Home service, and the link that pairs one."""

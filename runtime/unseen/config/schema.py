@@ -1,0 +1,134 @@
+"""The config of a home. docs/config.md explains each key."""
+
+import re
+from datetime import time
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    BeforeValidator,
+    ByteSize,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from unseen.config.cameras import SensorSettings
+from unseen.config.inference import InferenceSettings
+from unseen.config.integrations import Metrics, Mqtt, Nudge
+from unseen.config.profiles import DeviceName, profile_for
+from unseen.config.values import Duration, Host, LocalPath, Port, Section
+from unseen.dialog.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS, Style
+from unseen.errors import UnseenError, first_problem
+
+_NONE = ("off", "none", "no", "false", "never")
+_CLOCK = r"(\d{1,2})(?:[:.](\d\d))?\s*(am|pm)?"
+_HOURS = re.compile(rf"{_CLOCK}\s*(?:-|–|—|to)\s*{_CLOCK}")
+
+
+def _hours_in(value: object) -> object:
+    if isinstance(value, list):
+        value = "-".join(map(str, value))
+    text = str(value).strip().lower()
+    if text in _NONE:
+        return None
+    if not (found := _HOURS.fullmatch(text)):
+        raise ValueError("write a start and an end, such as 22:00-07:00, or off")
+    if bool(found[3]) != bool(found[6]):
+        raise ValueError("give both times am or pm, or neither")
+    start, end = _time(*found.groups()[:3]), _time(*found.groups()[3:])
+    if start == end:
+        raise ValueError("the start and the end are the same; for no quiet hours, write off")
+    return start, end
+
+
+def _time(hour: str, minute: str | None, half: str | None) -> time:
+    if int(hour) > (12 if half else 24) or int(minute or 0) > 59:
+        raise ValueError("that is no time of day; write it like 22:00-07:00")
+    return time(int(hour) % (12 if half else 24) + 12 * (half == "pm"), int(minute or 0))
+
+
+def _unless_forever(value: object) -> object:
+    text = str(value).strip().lower()
+    if re.fullmatch(r"[\d. ]+m", text):  # the wrong guess would erase the diary
+        raise ValueError("m could be minutes or months; write min, or days such as 180d")
+    return None if text in (*_NONE, "forever") else value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+class Listen(Section):
+    host: Host = "127.0.0.1"
+    grpc_port: Port = 50051
+    web_port: Port = 8443
+    names: Annotated[tuple[Host, ...], BeforeValidator(_listed)] = ()
+    certificate: LocalPath | None = None
+    key: LocalPath | None = None
+    calls_per_second: int = Field(default=500, gt=0)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Listen":
+        if self.grpc_port == self.web_port != 0:
+            raise ValueError("grpc_port and web_port must differ")
+        if (self.certificate is None) != (self.key is None):
+            raise ValueError("give both certificate and key, or neither")
+        return self
+
+
+class Asking(Section):
+    style: Style = "diary"
+    questions: int = Field(default=DEFAULT_QUESTIONS, ge=0, le=MAX_QUESTIONS)
+    cooldown: Duration = 1800.0
+    daily_cap: int = Field(default=6, ge=0)
+    quiet_hours: Annotated[tuple[time, time] | None, BeforeValidator(_hours_in)] = (
+        time(22),
+        time(7),
+    )
+    expire_after: Annotated[Duration, Field(gt=0)] = 4 * 3600.0
+
+
+class Retention(Section):
+    age: Annotated[Annotated[Duration, Field(gt=0)] | None, BeforeValidator(_unless_forever)] = (
+        365 * 86400.0
+    )
+    size: ByteSize = ByteSize(200_000_000)
+
+    @field_validator("size")
+    @classmethod
+    def _roomy(cls, size: ByteSize) -> ByteSize:
+        if size < 1_000_000:
+            raise ValueError("write 1MB or more, with its unit")
+        return size
+
+
+class Config(SensorSettings, InferenceSettings):
+    device: DeviceName = "auto"
+    data_dir: LocalPath = Field(default=Path("unseen-data"), validate_default=True)
+    bundle: LocalPath | None = None
+    time_zone: ZoneInfo | None = None
+    listen: Listen = Listen()
+    asking: Asking = Asking()
+    retention: Retention = Retention()
+    mqtt: Mqtt | None = None
+    nudge: Nudge | None = None
+    metrics: Metrics | None = None
+
+    def inference(self) -> InferenceSettings:
+        """With the board's profile for the keys that are left out."""
+        given = self.model_fields_set & InferenceSettings.model_fields.keys()
+        own = InferenceSettings(**{key: getattr(self, key) for key in given})
+        return profile_for(self.device).fill(own)
+
+
+def inference_for(home: Config | None, **options: object) -> InferenceSettings:
+    """A command's options that are not None, over the home's settings, over the board's."""
+    usual = home.inference() if home else profile_for("auto").fill(InferenceSettings())
+    given = {key: value for key, value in options.items() if value is not None}
+    try:
+        return InferenceSettings.model_validate(usual.model_dump() | given)
+    except ValidationError as error:
+        raise UnseenError(first_problem(error)) from None

@@ -1,0 +1,1 @@
+"""Commands that examine a device: `doctor`, `bench` and `audit`."""

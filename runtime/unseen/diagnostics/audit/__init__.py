@@ -1,0 +1,1 @@
+"""`unseen audit`: evidence that a device keeps no pictures."""

@@ -1,0 +1,38 @@
+"""One label map from a camera, by way of a sensor process."""
+
+import time
+from contextlib import closing
+
+from unseen.config.cameras import Camera
+from unseen.config.sources import Csi, Device
+from unseen.errors import UnseenError
+from unseen.hub.children.sensor import SensorProcess
+from unseen.inference.bundle import Bundle
+from unseen.ipc import wire
+from unseen.scene.label_map import LabelMap
+from unseen.v1 import processes_pb2 as pb
+from unseen.v1.home_pb2 import CameraStatus
+
+_NAME = "trial"
+_EXPOSURE_SECONDS = 1.5  # a camera that has just been switched on starts dark
+
+
+def view_from(camera: Camera) -> LabelMap:
+    """The sensor gives up on a camera that stays silent, so this does not wait for ever."""
+    bundle = Bundle()
+    with closing(SensorProcess(bundle)) as sensor:
+        sensor.watch({_NAME: camera}, [_NAME], [])
+        view = _next_view(sensor)
+        if isinstance(camera.origin, Device | Csi):
+            time.sleep(_EXPOSURE_SECONDS)
+            view = _next_view(sensor)
+    return wire.to_map(view.view, bundle.manifest.segmenter.labels)
+
+
+def _next_view(sensor: SensorProcess) -> pb.Reply:
+    sensor.send(pb.Request(look=_NAME))
+    sensor.pause(_NAME, False)  # only now, or a short file could end before the request
+    while not (reply := sensor.receive()).HasField("view"):
+        if reply.camera.state in (CameraStatus.OFFLINE, CameraStatus.ENDED):
+            raise UnseenError(f"the camera gave no picture: {reply.camera.detail or 'it ended'}")
+    return reply

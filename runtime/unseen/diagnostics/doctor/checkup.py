@@ -1,0 +1,103 @@
+"""`unseen doctor`: every check, in an order in which a failure explains those after it."""
+
+import os
+import shlex
+import sys
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from unseen.config.board import this_board
+from unseen.config.profiles import profile_for
+from unseen.config.reading import ConfigFile
+from unseen.config.schema import Config, inference_for
+from unseen.diagnostics.doctor.camera_checks import check_cameras
+from unseen.diagnostics.doctor.checks import Check
+from unseen.diagnostics.doctor.machine_checks import check_board, check_versions
+from unseen.diagnostics.doctor.model_checks import check_engines, check_processes
+from unseen.errors import UnseenError
+from unseen.files.ownership import become_owner_of
+from unseen.hub.store.database import FILE, Database
+from unseen.hub.store.lock import hub_in
+from unseen.inference.bundle import Bundle
+from unseen.v1.home_pb2 import HomeStatus
+
+AskHub = Callable[[Path], HomeStatus]
+
+
+def checkup(path: Path | None, ask_hub: AskHub) -> Iterator[Check]:
+    home = yield from _config(path)
+    board, profile = this_board(), profile_for(home.device if home else "auto")
+    yield check_board(board, profile, len(home.cameras) if home else 0)
+    yield from check_versions()
+    try:
+        bundle = Bundle(home.bundle if home else None)
+        bundle.check_complete()
+    except (UnseenError, OSError) as error:
+        yield Check.failed("bundle", error, "reinstall unseen")
+        return
+    yield Check("bundle", "ok", f"{len(bundle.manifest.sha256)} files match their checksums")
+    settings = inference_for(home)
+    build = shlex.join(["unseen", "build-engines", *(["--config", str(path)] if home else [])])
+    style = home.asking.style if home else "diary"
+    plan = yield from check_engines(settings, bundle, style, profile.is_jetson, build)
+    yield from check_processes(bundle, plan, style)
+    if path and home:
+        yield from _home(path, home, bundle, ask_hub)
+
+
+def _config(path: Path | None) -> Generator[Check, None, Config | None]:
+    if path is None:
+        yield Check("config", "skip", "there is none; add --config FILE to check its cameras")
+        return None
+    try:
+        become_owner_of(ConfigFile(path).config.data_dir)
+        home = ConfigFile(path).config  # the service must be able to read it too
+    except PermissionError as error:
+        fix = "run this with sudo; the file must be readable by the group unseen"
+        yield Check("config", "fail", f"this user may not read {error.filename}", fix)
+        return None
+    except (UnseenError, OSError) as error:
+        yield Check.failed("config", error, "mend that line; docs/config.md lists the keys")
+        return None
+    yield Check("config", "ok", str(path))
+    return home
+
+
+def _home(path: Path, home: Config, bundle: Bundle, ask_hub: AskHub) -> Iterator[Check]:
+    try:
+        paused = _paused(home.data_dir)
+    except (UnseenError, OSError) as error:
+        yield Check.failed("diary", error, "check data_dir")
+        yield Check("cameras", "skip", "only the diary tells which are paused, so none was opened")
+        return
+    yield Check("diary", "ok", f"{home.data_dir} can be written")
+    states = {}
+    if sys.platform == "linux" and hub_in(home.data_dir):
+        try:
+            status = ask_hub(path)
+        except (UnseenError, OSError) as error:
+            fix = "wait while it builds engines, or restart it if the config has changed"
+            yield Check("hub", "fail", f"it runs, but does not answer ({error})", fix)
+            yield Check("cameras", "skip", "the hub may hold them, so none was opened")
+            return
+        states = {camera.name: camera for camera in status.cameras}
+        if status.problems:
+            yield Check("hub", "fail", " ".join(status.problems), "see `journalctl -u unseen`")
+        else:
+            yield Check("hub", "ok", "it runs and answers")
+    try:
+        yield from check_cameras(home.cameras, bundle, paused, states)
+    except UnseenError as error:
+        yield Check.failed("cameras", error, "reinstall unseen")
+
+
+def _paused(data_dir: Path) -> set[str]:
+    """Makes no folder and no diary."""
+    nearest = next(folder for folder in (data_dir, *data_dir.parents) if os.path.exists(folder))  # noqa: PTH110
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        raise UnseenError(f"{data_dir} cannot be written; run this with sudo, or change data_dir")
+    if not (data_dir / FILE).exists():
+        return set()
+    with closing(Database(data_dir)) as database:
+        return {camera for (camera,) in database.rows("SELECT camera FROM paused")}

@@ -1,0 +1,1 @@
+"""Who may call the hub, and how they know it: pairing, tokens and certificates."""

@@ -1,0 +1,93 @@
+"""The one door between the hub and its integrations, which alone may send anything unasked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from unseen.config.reading import ConfigFile
+from unseen.hub.asking_limits import is_quiet
+from unseen.hub.cameras import Cameras
+from unseen.hub.clock import Clock
+from unseen.hub.problem import Problem
+from unseen.hub.service import Home
+from unseen.hub.store.changes import ChangeKind, Changes
+from unseen.hub.store.database import Database
+from unseen.hub.store.diary import Diary, Entry
+from unseen.hub.store.exporting import Record, heading
+from unseen.hub.store.feed import Feed
+from unseen.v1 import home_pb2 as api
+
+__all__ = ["NO_PHONE", "ChangeKind", "HomeAccess", "Integration", "Problem"]
+
+NO_PHONE = 0
+"""In place of a phone's id, for an answer that came through an integration."""
+
+
+class Integration(Protocol):
+    """What the hub asks of each."""
+
+    @property
+    def problem(self) -> str:
+        """For the owner; empty when all is well."""
+
+    async def keep(self) -> None:
+        """Work until the hub stops."""
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class HomeAccess:
+    """All that an integration may see and do. Like a phone, it acts through `Home`."""
+
+    file: ConfigFile
+    clock: Clock
+    status: Callable[[], api.HomeStatus]
+    page_link: str
+    _home: Home
+    _database: Database
+    _feed: Feed
+    _cameras: Cameras
+
+    def changes(self) -> Changes:
+        """From now on."""
+        return Changes(self._database, self._feed, self.status)
+
+    def entry(self, event_id: int) -> Entry:
+        return Diary(self._database).entry(event_id)
+
+    def last_described(self, camera: str) -> api.Event | None:
+        return Diary(self._database).last_described(camera)
+
+    def heading(self, event: api.Event) -> Record:
+        """Its id, camera, local times, state and concern, as the JSON export has them."""
+        return heading(event, self.file.config.time_zone)
+
+    def diary_bytes(self) -> int:
+        return self._database.used_bytes()
+
+    def is_quiet(self) -> bool:
+        return is_quiet(self.file.config.asking, self.file.config.time_zone, self.clock())
+
+    async def answer(self, question_id: str, text: str) -> api.AnswerResponse:
+        request = api.AnswerRequest(question_id=question_id, text=text)
+        return await self._home.carry_out("Answer", request, NO_PHONE)
+
+    async def pause(self, camera: str, paused: bool) -> None:
+        request = api.PauseRequest(camera=camera, resume=not paused)
+        await self._home.carry_out("Pause", request, NO_PHONE)
+
+    def trigger(self, camera: str, active: bool) -> None:
+        """Begin or end an event that another system has found."""
+        self._cameras.trigger(camera, active)
+
+    def problem_changed(self) -> None:
+        self._feed.changed()
+
+    def setting(self, key: str) -> Any:
+        """One that outlasts a restart, or None."""
+        return self._database.setting(key)
+
+    def put_setting(self, key: str, value: object) -> None:
+        with self._database.writing():
+            self._database.put_setting(key, value)

@@ -1,0 +1,1 @@
+"""The diary in SQLite: writing, reading, following and erasing it."""

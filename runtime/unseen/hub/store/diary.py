@@ -1,0 +1,156 @@
+"""The stored events. Every change takes the next revision, which is what a cursor counts."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from unseen.dialog.messages import folded
+from unseen.errors import Refusal
+from unseen.hub.store.database import Database
+from unseen.ipc.wire import seconds
+from unseen.v1 import home_pb2 as api
+
+LARGEST_PAGE = 200
+_ASKS_KEPT = 2 * 86400  # seconds; enough for the daily cap
+
+
+@dataclass
+class Entry:
+    """An event, with what only the hub knows of it."""
+
+    event: api.Event
+    answered_by: list[int] = field(default_factory=list)
+    """The phone that gave each turn."""
+
+
+def unpacked(event_id: int, event: bytes, maps: bytes | None) -> api.Event:
+    whole = api.Event.FromString(event + zlib.decompress(maps) if maps else event)
+    whole.id = event_id
+    name_question(whole)
+    return whole
+
+
+def name_question(event: api.Event) -> None:
+    event.question_id = f"{event.id}.{len(event.turns) + 1}" if event.HasField("question") else ""
+
+
+class Diary:
+    """It holds nothing but the database, so any number may be made."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, event: api.Event) -> int:
+        """The new event's id."""
+        maps = zlib.compress(api.Event(maps=event.maps, labels=event.labels).SerializeToString())
+        ended = seconds(event.ended)
+        with self._database.writing():
+            self._database.rows(
+                "INSERT INTO events (camera, ended, maps, revision, due, words, answered_by, event)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                *(event.camera, ended, maps, *self._changing(Entry(event))),
+            )
+            event_id: int = self._database.value("SELECT last_insert_rowid()")
+            if not event.not_asked:
+                self._database.rows("DELETE FROM asked WHERE at < ?", ended - _ASKS_KEPT)
+                self._database.rows("INSERT INTO asked VALUES (?)", ended)
+        return event_id
+
+    def save(self, entry: Entry) -> None:
+        with self._database.writing():
+            self._database.rows(
+                "UPDATE events SET revision = ?, due = ?, words = ?, answered_by = ?, event = ?"
+                " WHERE id = ?",
+                *(*self._changing(entry), entry.event.id),
+            )
+            if not self._database.value("SELECT changes()"):
+                raise _missing(entry.event.id)
+
+    def entry(self, event_id: int) -> Entry:
+        sql = "SELECT answered_by, id, event, maps FROM events WHERE id = ?"
+        for answered_by, *row in self._database.rows(sql, event_id):
+            return Entry(unpacked(*row), json.loads(answered_by))
+        raise _missing(event_id)
+
+    def open_events(self) -> list[api.Event]:
+        sql = "SELECT id, event, maps FROM events INDEXED BY open_events WHERE due IS NOT NULL"
+        return [unpacked(*row) for row in sorted(self._database.rows(sql))]
+
+    def last_described(self, camera: str) -> api.Event | None:
+        sql = "SELECT id, event, NULL FROM events WHERE camera = ? AND due IS NULL ORDER BY id DESC"
+        return next((unpacked(*row) for row in self._database.rows(f"{sql} LIMIT 1", camera)), None)
+
+    def started_between(self, start: float, end: float) -> list[api.Event]:
+        """Oldest first. The index is on the end, which is at most a day later."""
+        sql = "SELECT id, event, NULL FROM events WHERE ended BETWEEN ? AND ? + 86400"
+        events = (unpacked(*row) for row in self._database.rows(sql, start, end))
+        timed = ((seconds(event.started), event.id, event) for event in events)
+        return [event for started, _, event in sorted(timed) if start <= started < end]
+
+    def due(self, now: float) -> list[int]:
+        """The open dialogs that have expired, or wait for Q-BOT."""
+        return [row[0] for row in self._database.rows("SELECT id FROM events WHERE due <= ?", now)]
+
+    def times_asked(self, start: float, end: float) -> int:
+        """These outlast a deleted event, or deleting one would bring the next question sooner."""
+        return self._database.value(
+            "SELECT count(*) FROM asked WHERE at >= ? AND at < ?", start, end
+        )
+
+    def page(self, request: api.ListRequest) -> api.ListResponse:
+        limit = min(request.limit or 50, LARGEST_PAGE)
+        given: list[tuple[str, object]] = [
+            ("id < ?", request.before_id),
+            ("id = ?", request.event_id),
+            ("camera = ?", request.camera),
+            *(("instr(words, ?)", word) for word in set(folded(request.search).split())),
+        ]
+        conditions = [(sql, value) for sql, value in given if value]
+        rows = self._database.rows(
+            f"SELECT id, event, {'maps' if request.with_maps else 'NULL'} FROM events"
+            f" WHERE {' AND '.join(sql for sql, _ in conditions) or 1} ORDER BY id DESC LIMIT ?",
+            *(*(value for _, value in conditions), limit + 1),
+        )
+        events = [unpacked(*row) for row in rows[:limit]]
+        return api.ListResponse(events=events, next_before_id=events[-1].id if rows[limit:] else 0)
+
+    def events(
+        self, search: str = "", camera: str = "", with_maps: bool = False
+    ) -> Iterator[api.Event]:
+        """Newest first."""
+        request = api.ListRequest(
+            search=search, camera=camera, limit=LARGEST_PAGE, with_maps=with_maps
+        )
+        while True:
+            page = self.page(request)
+            yield from page.events
+            if not page.next_before_id:
+                return
+            request.before_id = page.next_before_id
+
+    def _changing(self, entry: Entry) -> tuple[object, ...]:
+        event = api.Event()
+        event.CopyFrom(entry.event)
+        for derived in ("id", "question_id", "maps", "labels"):
+            event.ClearField(derived)
+        due = None
+        if event.state == api.Event.OPEN:
+            due = seconds(event.expires) if event.HasField("question") else 0
+        words = [event.camera, event.description.text, *(turn.answer for turn in event.turns)]
+        return (
+            next_revision(self._database),
+            due,
+            folded("\n".join(words)),
+            json.dumps(entry.answered_by),
+            event.SerializeToString(),
+        )
+
+
+def next_revision(database: Database) -> int:
+    database.rows("UPDATE settings SET value = value + 1 WHERE key = 'revision'")
+    return database.setting("revision")
+
+
+def _missing(event_id: int) -> Refusal:
+    return Refusal("not_found", f"there is no event {event_id}; it may have been deleted")

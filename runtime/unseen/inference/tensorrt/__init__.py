@@ -1,0 +1,1 @@
+"""Running TensorRT engines, and asking the engine builder for them."""

@@ -1,0 +1,1 @@
+"""Other systems that a home can be joined to. Each sees only `unseen.hub.integration`."""

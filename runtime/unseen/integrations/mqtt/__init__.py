@@ -1,0 +1,1 @@
+"""MQTT: Home Assistant's entities and notifications, and Frigate's reviews."""

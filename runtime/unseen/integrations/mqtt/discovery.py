@@ -1,0 +1,107 @@
+"""Each camera's topics, and how Home Assistant learns of them."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from unseen.dialog.messages import folded
+from unseen.v1.home_pb2 import CameraStatus
+
+Payload = dict[str, Any]
+
+HEALTH = ["ok", "connecting", "paused", "offline", "covered", "ended"]
+EVENT_TYPES = ["description", "unanswered", "corrected"]
+_LONGEST_STATE = 255
+
+
+def slug_of(camera: str) -> str:
+    """Fit for a topic and an id. Different names never share one."""
+    if re.fullmatch("[a-z0-9_]+", camera):
+        return camera
+    plain = re.sub("[^a-z0-9]+", "_", folded(camera)).strip("_")
+    return f"{plain}-{hashlib.sha256(camera.encode()).hexdigest()[:6]}"
+
+
+def camera_state(status: CameraStatus) -> Payload:
+    name = CameraStatus.State.Name(status.state).lower()
+    sees = name in ("watching", "active")
+    return {
+        "activity": name == "active",
+        "presence": status.someone if sees and status.HasField("someone") else None,
+        "health": "ok" if sees else name,
+        "detail": status.detail,
+        "paused": name == "paused",
+    }
+
+
+def as_state(text: str) -> str:
+    return text if len(text) <= _LONGEST_STATE else text[: _LONGEST_STATE - 1] + "…"
+
+
+@dataclass(frozen=True)
+class Topics:
+    prefix: str
+    """Home Assistant's."""
+    device: str
+
+    def of(self, *parts: str) -> str:
+        return "/".join(["unseen", self.device, *parts])
+
+    def of_camera(self, slug: str, *parts: str) -> str:
+        return self.of("camera", slug, *parts)
+
+    def announcements(self, camera: str, name: str, version: str) -> dict[str, Payload]:
+        """The discovery messages of one camera, by topic."""
+        slug = slug_of(camera)
+        identity = f"unseen_{self.device}_{slug}"
+        device = {"identifiers": [identity], "name": f"{name} {camera}", "model": "unseen camera"}
+        shared = {
+            "availability_topic": self.of("availability"),
+            "device": device | {"sw_version": version},
+            "origin": {"name": "unseen", "sw_version": version},
+        }
+        return {
+            f"{self.prefix}/{component}/{identity}/{key}/config": {
+                "name": key.replace("_", " ").capitalize(),
+                "unique_id": f"{identity}_{key}",
+                **shared,
+                **fields,
+            }
+            for component, key, fields in self._entities(slug)
+        }
+
+    def _entities(self, slug: str) -> list[tuple[str, str, Payload]]:
+        state, description = (self.of_camera(slug, part) for part in ("state", "description"))
+
+        def on_or_off(key: str) -> Payload:
+            # "None" is how Home Assistant is told that a state is unknown.
+            value = f"value_json.{key}"
+            template = f"{{{{ 'None' if {value} is none else 'ON' if {value} else 'OFF' }}}}"
+            return {"state_topic": state, "value_template": template}
+
+        last = {
+            "state_topic": description,
+            "value_template": "{{ value_json.short }}",
+            "json_attributes_topic": description,
+            "icon": "mdi:text-box-outline",
+        }
+        health = {
+            "state_topic": state,
+            "value_template": "{{ value_json.health }}",
+            "json_attributes_topic": state,
+            "json_attributes_template": "{{ {'detail': value_json.detail} | tojson }}",
+            "device_class": "enum",
+            "options": HEALTH,
+            "entity_category": "diagnostic",
+        }
+        pause = {"command_topic": self.of_camera(slug, "pause"), "qos": 1, "icon": "mdi:eye-off"}
+        diary = {"state_topic": self.of_camera(slug, "event"), "event_types": EVENT_TYPES}
+        return [
+            ("binary_sensor", "activity", on_or_off("activity") | {"device_class": "motion"}),
+            ("binary_sensor", "presence", on_or_off("presence") | {"device_class": "occupancy"}),
+            ("sensor", "last_description", last),
+            ("sensor", "health", health),
+            ("switch", "pause", on_or_off("paused") | pause),
+            ("event", "diary", diary),
+        ]

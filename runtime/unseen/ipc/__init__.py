@@ -1,0 +1,1 @@
+"""Child processes: launching them, and the messages that go through their pipes."""
