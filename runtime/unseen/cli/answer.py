@@ -74,7 +74,7 @@ def answer(
 
 
 def _a_bot(*arguments: object) -> AbstractContextManager[Player]:
-    """It is PyTorch's, which the runtime never imports itself."""
+    """Loaded through an entry point, as it needs PyTorch, which the runtime never imports."""
     try:
         play = entry_points(group="unseen.residents")["auto"].load()
     except (KeyError, ModuleNotFoundError):

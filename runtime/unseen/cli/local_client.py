@@ -16,7 +16,7 @@ from unseen.hub.auth.phones import Phones
 
 @contextmanager
 def local_client(config: Path, authority: str | None) -> Iterator[Client]:
-    """Whoever can write the diary may pair. The token is not stored, and is revoked after."""
+    """Write access to the diary is enough to pair. The token is revoked afterwards."""
     with opened(config) as (home, database):
         address = with_port(local_host(home.listen), ports(home, database)[1])
         phones = Phones(database)

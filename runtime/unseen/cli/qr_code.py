@@ -9,7 +9,7 @@ from unseen.client.link import Link
 
 
 def show_link(link: Link) -> None:
-    """The link is the result; the QR code is for whoever is looking."""
+    """The link goes to standard output, and its QR code to standard error."""
     code = io.StringIO()
     is_unicode = "utf" in (sys.stderr.encoding or "").lower()
     segno.make_qr(str(link), error="l").terminal(code, compact=is_unicode, border=2)

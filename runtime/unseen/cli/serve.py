@@ -96,7 +96,7 @@ async def _guide(config: Path, lan: bool, hub: Hub) -> None:
 
 
 def _free(host: str, port: int) -> int:
-    """`port`, or else 0 for any."""
+    """`port` if it is free; otherwise 0, which takes any free port."""
     try:
         socket.create_server((host, port)).close()
     except OSError:

@@ -28,7 +28,7 @@ _OPTIONS = [
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.max_receive_message_length", 32 << 20),  # a full page of long dialogs with maps
 ]
-_CALL_SECONDS, _RETRY_SECONDS = 150, 0.2
+_CALL_SECONDS, _RETRY_SECONDS = 150, 0.2  # one call's time limit, and the wait before a retry
 
 
 class Pairing(BaseModel):
@@ -43,6 +43,8 @@ class Pairing(BaseModel):
 
 
 class Client:
+    """A paired connection to a hub, to answer questions, read the diary and pause cameras."""
+
     def __init__(self, pairing: Pairing, patience: float = 10) -> None:
         """A call is tried again for `patience` seconds while the hub is unavailable."""
         self.pairing, self._patience = pairing, patience

@@ -17,12 +17,14 @@ def pin_of(authority_pem: bytes) -> str:
 
 @dataclass(frozen=True)
 class Link:
+    """Where a hub listens, with a one-use code that pairs a phone or a client with it."""
+
     host: str
     web_port: int
     grpc_port: int
     code: str
     pin: str = ""
-    """Of the device's own certificate authority. Empty with the owner's certificate."""
+    """A hash of the device's own certificate authority. Empty with the owner's certificate."""
 
     def __str__(self) -> str:
         fields = {"code": self.code, "grpc": self.grpc_port, "pin": self.pin}

@@ -9,6 +9,8 @@ ROOT = Path("/")
 
 @dataclass(frozen=True)
 class Board:
+    """The hardware that this runs on, from which a profile is chosen."""
+
     model: str
     """From the device tree, so empty on a PC."""
     compatible: tuple[str, ...]

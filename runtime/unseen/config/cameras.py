@@ -21,6 +21,8 @@ Sensitivity = Literal["low", "medium", "high"]
 
 
 class Sound(Section):
+    """A camera's microphone, and how loud a sound must be to start an event."""
+
     device: str | None = None
     """A number or part of a name; the system's default input if left out."""
     louder_than: float = Field(-20.0, ge=-90, le=0)
@@ -34,6 +36,8 @@ class _SourceFirst(Section):
 
 
 class Camera(Login, _SourceFirst):
+    """One entry under `cameras`: where its video comes from, and how its events are found."""
+
     quiet_gap: Duration = 5.0
     longest_event: Duration = 120.0
     sensitivity: Sensitivity = "medium"
@@ -127,4 +131,6 @@ class Camera(Login, _SourceFirst):
 
 
 class SensorSettings(Section):
+    """The cameras by name, which is all of the config that the sensor needs."""
+
     cameras: dict[CameraName, Camera] = Field(min_length=1, max_length=MAX_CAMERAS)

@@ -17,7 +17,7 @@ class InferenceSettings(Section):
 
     backend: Choice = "auto"
     precision: Precision = "fp16"
-    """Of the engines. The CPU always computes in 8 bits."""
+    """Applies to the GPU's engines. The CPU always computes in 8 bits."""
     workspace_mb: int = Field(default=512, ge=16, le=1 << 20)
     """The most scratch memory that TensorRT may plan for one engine."""
     threads: int | None = Field(default=None, ge=1, le=256)

@@ -34,6 +34,8 @@ WebAddress = Annotated[str, AfterValidator(_web_address)]
 
 
 class Mqtt(Login):
+    """The broker that the hub publishes to, and whether answers may come back through it."""
+
     host: Host
     port: Annotated[Port, Field(gt=0)] | None = None
     tls: bool = False
@@ -66,6 +68,8 @@ class Mqtt(Login):
 
 
 class Nudge(Login):
+    """Where to send word that a question is waiting: an ntfy topic or a webhook."""
+
     ntfy: WebAddress | None = Field(default=None, repr=False)
     webhook: WebAddress | None = Field(default=None, repr=False)
     show_question: bool = False
@@ -80,5 +84,7 @@ class Nudge(Login):
 
 
 class Metrics(Section):
+    """The address at which Prometheus can read the hub's metrics."""
+
     host: Host = "127.0.0.1"
     port: Annotated[Port, Field(gt=0)] = 9464

@@ -18,6 +18,8 @@ Filled = TypeVar("Filled", bound="Login")
 
 
 class Login(Section):
+    """The base of each section that takes a user name and a password."""
+
     username: str | None = None
     password: str | None = Field(default=None, repr=False)
     password_file: LocalPath | None = None

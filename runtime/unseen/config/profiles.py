@@ -20,6 +20,7 @@ _BY_MODEL: dict[str, DeviceName] = {
     "Orin NX": "orin-nx",
     "AGX Orin": "agx-orin",
 }
+# A Nano with less memory is the 4 GB one.
 _SMALL_NANO_MB = 5000  # the kernel sees about 3,500 of 4 GB, and 7,600 of 8 GB
 
 
@@ -52,7 +53,7 @@ def profile_for(name: str) -> Profile:
 
 
 def detect(board: Board) -> DeviceName | None:
-    """The module comes first: an Orin NX on the Nano's carrier can call itself a Nano."""
+    """By the module before the model name: an Orin NX on a Nano's carrier can say "Nano"."""
     for profile in map(_read, PROFILE_NAMES if board.compatible else ()):
         starts = tuple(f"nvidia,{start}" for start in profile.compatible)
         if any(name.startswith(starts) for name in board.compatible):

@@ -19,8 +19,9 @@ from unseen.files.text import read_lines
 
 Keys = tuple[str | int, ...]
 
-_MOST_VALUES, _DEEPEST = 20_000, 12
+_MOST_VALUES, _DEEPEST = 20_000, 12  # values in one file, and levels of nesting
 _LONGEST = 100_000  # characters
+_ALIKE = 0.7  # similarity, from 0 to 1, from which a known key is suggested for an unknown one
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _BAD_ESCAPE = "a backslash in double quotes makes no character here; use single quotes"
 _SECTIONS = (Config, Listen, Asking, Retention, Camera, Mqtt, Nudge, Metrics)
@@ -34,6 +35,8 @@ _REASONS = {
 
 
 class ConfigFile:
+    """A checked config that remembers the line of each key, for error messages."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lines: dict[Keys, int] = {}
@@ -165,7 +168,7 @@ def _reason(problem: ErrorDetails) -> str:
         key = str(problem["loc"][-1])
         if key in _KNOWN:
             return "this key does not belong here; check the indentation"
-        close = difflib.get_close_matches(key.lower(), _KNOWN, 1, 0.7)
+        close = difflib.get_close_matches(key.lower(), _KNOWN, 1, _ALIKE)
         return f"unknown key; did you mean {close[0]}?" if close else "unknown key"
     reason = _REASONS.get(problem["type"], problem["msg"].removeprefix("Value error, "))
     return reason.replace("Input should", "should", 1)

@@ -62,6 +62,8 @@ def _listed(value: object) -> object:
 
 
 class Listen(Section):
+    """The hub's address, ports and certificate, and how often a phone may call it."""
+
     host: Host = "127.0.0.1"
     grpc_port: Port = 50051
     web_port: Port = 8443
@@ -80,6 +82,8 @@ class Listen(Section):
 
 
 class Asking(Section):
+    """Q-BOT's style, and the limits on when and how much it asks the resident."""
+
     style: Style = "diary"
     questions: int = Field(default=DEFAULT_QUESTIONS, ge=0, le=MAX_QUESTIONS)
     cooldown: Duration = 1800.0
@@ -92,6 +96,8 @@ class Asking(Section):
 
 
 class Retention(Section):
+    """How old events may get, and how large the diary, before the oldest are erased."""
+
     age: Annotated[Annotated[Duration, Field(gt=0)] | None, BeforeValidator(_unless_forever)] = (
         365 * 86400.0
     )
@@ -106,6 +112,8 @@ class Retention(Section):
 
 
 class Config(SensorSettings, InferenceSettings):
+    """Everything that a home's YAML file can set."""
+
     device: DeviceName = "auto"
     data_dir: LocalPath = Field(default=Path("unseen-data"), validate_default=True)
     bundle: LocalPath | None = None
@@ -125,7 +133,7 @@ class Config(SensorSettings, InferenceSettings):
 
 
 def inference_for(home: Config | None, **options: object) -> InferenceSettings:
-    """A command's options that are not None, over the home's settings, over the board's."""
+    """Options that are not None override the home's settings, which override the board's."""
     usual = home.inference() if home else profile_for("auto").fill(InferenceSettings())
     given = {key: value for key, value in options.items() if value is not None}
     try:

@@ -13,6 +13,8 @@ _WELL_ENCODED = re.compile(r"(?:[\w.~!$&'()*+,;=:-]|%[0-9a-fA-F]{2})*", re.ASCII
 
 @dataclass(frozen=True)
 class Stream:
+    """A network camera's RTSP or HTTP address, split into its parts."""
+
     scheme: str
     place: str = field(repr=False)
     """The host and port."""
@@ -25,11 +27,15 @@ class Stream:
 
 @dataclass(frozen=True)
 class Device:
+    """A camera that is plugged in and has a device file, such as /dev/video0."""
+
     path: str
 
 
 @dataclass(frozen=True)
 class Csi:
+    """A camera on a Jetson's ribbon connector, by its number."""
+
     sensor: int
 
 
@@ -62,7 +68,7 @@ def parse_source(text: str) -> Source:
 
 
 def readings(typed: str) -> list[bytes]:
-    """What text typed into an address may stand for, the likelier first."""
+    """A login from an address, both percent-decoded and as typed, the likelier first."""
     both = [unquote_to_bytes(typed), typed.encode()]
     return list(dict.fromkeys(both if _WELL_ENCODED.fullmatch(typed) else both[::-1]))
 

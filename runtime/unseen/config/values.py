@@ -24,6 +24,8 @@ _LONGEST = 1000 * _SECONDS["y"]
 
 
 class Section(BaseModel):
+    """The base of every part of the config. It is read-only and refuses unknown keys."""
+
     # An error must not repeat a value, which may be a password.
     model_config = ConfigDict(
         extra="forbid", frozen=True, hide_input_in_errors=True, allow_inf_nan=False

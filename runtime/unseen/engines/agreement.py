@@ -21,7 +21,8 @@ from unseen.sample import SAMPLE_CLIP
 from unseen.sensor.clip import first_frame, last_frame
 from unseen.sensor.resize import stretch
 
-# From the float graph on a CPU. A GPU rounds the factors of a float product to 10 bits.
+# The share of pixels or of probability by which an engine may differ from the float graph on a
+# CPU. A GPU rounds the factors of a float product to 10 bits.
 MOST_DISAGREEMENT: dict[Variant, float] = {"float": 0.01, "fp16": 0.02, "qdq": 0.12}
 
 # A loose summary leaves the model many choices, so small errors move probability.
@@ -42,6 +43,8 @@ _TURNS = (
 
 
 class Text(NamedTuple):
+    """A sample prompt and sentences as tokens, on which two runs of the describer are compared."""
+
     prompt: Sequence[int]
     sentences: Sequence[Sequence[int]]
     """Of equal length, each from `START`."""

@@ -23,6 +23,8 @@ AXES = {
 
 
 class Built(NamedTuple):
+    """A serialised engine, with the timing cache that its build left."""
+
     engine: bytes
     timings: bytes
     """How fast each kernel was, which speeds up the next build on the same platform."""

@@ -19,7 +19,7 @@ _MODE = 0o644  # one user may build what another runs
 
 
 class EngineCache:
-    """A name covers the graph and the options, so an upgrade replaces an engine in place."""
+    """Engines are named by graph and options alone, so a new TensorRT overwrites it."""
 
     def __init__(self, folder: Path, platform: Platform) -> None:
         self._folder, self._platform = folder, platform
@@ -37,7 +37,7 @@ class EngineCache:
             os.close(descriptor)
 
     def check_writable(self) -> None:
-        """Before minutes of building, not after."""
+        """Fail now if the folder cannot be written, not after minutes of building."""
         partial = self._timings.with_suffix(".partial")
         partial.touch()
         partial.unlink()

@@ -21,6 +21,8 @@ from unseen.inference.tensorrt.runner import TensorRTRunner, load_engine
 
 
 class EngineSupply:
+    """Gets the engines for a bundle's models, building only those that the cache lacks."""
+
     def __init__(
         self, settings: InferenceSettings, bundle: Bundle, build_only: bool, progress: Progress
     ) -> None:

@@ -23,13 +23,13 @@ def is_quiet(asking: Asking, zone: tzinfo | None, now: float) -> bool:
 def reason_not_to_ask(
     asking: Asking, zone: tzinfo | None, now: float, times_asked: Callable[[float, float], int]
 ) -> str:
-    """Empty if it may ask. The limits are for the whole home, as one person hears every camera."""
+    """Empty if it may ask. The limits cover all cameras, as one person gets every question."""
     if not asking.questions:
         return "no_questions"
     if is_quiet(asking, zone, now):
         return "quiet_hours"
     if times_asked(*day_span(datetime.fromtimestamp(now, zone).date(), zone)) >= asking.daily_cap:
         return "daily_cap"
-    # Either way round: events arrive a little out of order, and clocks are set back.
+    # Look both before and after: events arrive a little out of order, and clocks are set back.
     is_near = times_asked(nextafter(now - asking.cooldown, inf), now + asking.cooldown)
     return "cooldown" if is_near else ""

@@ -14,13 +14,13 @@ from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
 
 _log = logging.getLogger(__name__)
-_LONGEST_SILENCE = 30  # seconds; the sensor reports every five
-_CLOSING_SECONDS = 5
+_LONGEST_SILENCE = 30  # seconds without a report, after which the sensor is restarted
+_CLOSING_SECONDS = 5  # for the sensor to obey a pause, before it is killed
 _WORKING = {CameraStatus.WATCHING, CameraStatus.ACTIVE}
 
 
 class Cameras:
-    """A pause outlasts the sensor and the hub."""
+    """Tracks and pauses the cameras. A pause survives a restart of the sensor or the hub."""
 
     def __init__(
         self,

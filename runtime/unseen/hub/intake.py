@@ -18,13 +18,13 @@ from unseen.v1 import home_pb2 as api
 from unseen.v1 import processes_pb2 as pb
 
 _log = logging.getLogger(__name__)
-MOST_WAITING = 1000
-_RETRY_SECONDS = 2
-_LAST_WRITES_SECONDS = 3
+MOST_WAITING = 1000  # unwritten events; any more are dropped
+_RETRY_SECONDS = 2  # after a write that failed
+_LAST_WRITES_SECONDS = 3  # for waiting events to be written when the hub stops
 
 
 class Intake:
-    """While the disk is full, events wait in memory."""
+    """Checks the sensor's events and writes them down. On a full disk they wait in memory."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Intake:
             labels=self._labels,
             scene=wire.from_scene(scene),
         )
-        event.DiscardUnknownFields()  # nothing unchecked may ride along
+        event.DiscardUnknownFields()  # store no field that was not checked
         self._waiting.append(event)
         self._arrived.set()
 

@@ -1,4 +1,4 @@
-"""The one door between the hub and its integrations, which alone may send anything unasked."""
+"""The interface between the hub and its integrations. Only they may send anything unasked."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ NO_PHONE = 0
 
 
 class Integration(Protocol):
-    """What the hub asks of each."""
+    """What every integration must provide."""
 
     @property
     def problem(self) -> str:
@@ -85,7 +85,7 @@ class HomeAccess:
         self._feed.changed()
 
     def setting(self, key: str) -> Any:
-        """One that outlasts a restart, or None."""
+        """A value that is stored across restarts; None if it was never set."""
         return self._database.setting(key)
 
     def put_setting(self, key: str, value: object) -> None:

@@ -12,7 +12,7 @@ LONGEST_SEARCH = 200  # characters
 STREAMS_FOR_EACH_PHONE, STREAMS_IN_ALL = 128, 256
 CONNECTIONS = 400  # for each port; both together stay under the usual 1,024 descriptors
 WRONG_CODES_A_MINUTE = 10
-_MOST_CALLERS = 4096
+_MOST_CALLERS = 4096  # that a `Rate` tracks; the least recent is dropped
 
 
 def check_search(search: str) -> None:
@@ -41,6 +41,8 @@ class Rate:
 
 
 class Streams:
+    """Counts the open `Watch` streams, and refuses one past a phone's or the hub's limit."""
+
     def __init__(self) -> None:
         self._open: Counter[int] = Counter()
 

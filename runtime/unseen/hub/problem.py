@@ -7,7 +7,7 @@ _log = logging.getLogger(__name__)
 
 
 class Problem:
-    """Only a change is logged and passed on, so a fault that lasts is told once."""
+    """One part's current fault, if any. Only changes are logged, so each is reported once."""
 
     def __init__(self, changed: Callable[[], None], mended: str) -> None:
         self._changed, self._mended = changed, mended

@@ -27,6 +27,8 @@ SERVICE = api.DESCRIPTOR.services_by_name["Home"]
 
 @dataclass(frozen=True)
 class Caller:
+    """The token and network address that came with a call, not yet checked."""
+
     token: str
     address: str
 

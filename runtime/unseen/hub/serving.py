@@ -46,7 +46,7 @@ class Hub:
         settings, bundle = file.sensor_settings(), Bundle(self.config.bundle)
         self.database = stack.enter_context(closing(Database(self.config.data_dir)))
         stack.enter_context(alone_in(self.config.data_dir))
-        # Threads may still be using the database or a child, which close after and before this.
+        # On the way out: close the children, wait for the threads, then close the database.
         stack.push_async_callback(asyncio.get_running_loop().shutdown_default_executor)
         self.feed, diary = Feed(self.database), Diary(self.database)
         changed = self.feed.changed
@@ -174,6 +174,6 @@ async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
 
 
 async def _cancel(tasks: list["asyncio.Task[None]"]) -> None:
-    # Again until it holds: before Python 3.12, `wait_for` can swallow a cancellation.
+    # Repeat until all have ended: before Python 3.12, `wait_for` can swallow a cancellation.
     while waiting := [task for task in tasks if task.cancel()]:
         await asyncio.wait(waiting, timeout=0.1)

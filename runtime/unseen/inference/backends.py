@@ -58,7 +58,7 @@ def prepare(
 
 
 def chosen_backend(choice: Choice | InferenceSettings) -> Backend:
-    """For the caller's own process. Each model's is settled when the model is first loaded."""
+    """A backend for this process. It picks the CPU or GPU for each model on first loading it."""
     try:
         settings = (
             choice if isinstance(choice, InferenceSettings) else InferenceSettings(backend=choice)

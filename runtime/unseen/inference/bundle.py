@@ -47,6 +47,8 @@ class Part:
 
 @dataclass(kw_only=True)
 class SegmenterPart(Part):
+    """The segmenter's class names, and the size in pixels at which it reads a picture."""
+
     labels: Annotated[tuple[str, ...], Field(min_length=1, max_length=256)]
     width: PositiveInt
     height: PositiveInt
@@ -54,6 +56,8 @@ class SegmenterPart(Part):
 
 @dataclass(kw_only=True)
 class DescriberPart(Part):
+    """The sizes of the caption model's vocabulary and decoder, which decoding needs."""
+
     tokens: PositiveInt
     written_tokens: PositiveInt
     layers: PositiveInt
@@ -122,7 +126,7 @@ def file_sha256(path: Path) -> str:
 
 
 class Bundle:
-    """It hands out a file only once that matches its checksum."""
+    """A folder of models. Each file is checked against its checksum before it is handed out."""
 
     def __init__(self, folder: BundlePath = None) -> None:
         self.folder = DEFAULT_BUNDLE if folder is None else Path(folder).absolute()
@@ -164,7 +168,7 @@ class Bundle:
         return self._holder(name).manifest.sha256.get(name)
 
     def models(self, style: str) -> list[Model]:
-        """Those that a home runs. The diary style does without the describer."""
+        """The models that this style needs. The diary style does without the describer."""
         describes = style != "diary" or isinstance(self.manifest.describer, PaperPart)
         return [model for model in MODELS if describes or model != "describer"]
 

@@ -10,6 +10,8 @@ from unseen.inference.runner import Runner, Step, Tensors
 
 
 class OnnxRuntimeRunner:
+    """One ONNX graph, loaded to run on the CPU."""
+
     def __init__(self, graph: Path, threads: int | None = None, stepped: bool = False) -> None:
         # ONNX Runtime reports to Microsoft unless this is set before it is first imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -52,7 +52,7 @@ class ModelProcess(Child):
         return self._reply_or_retry(lambda: self.call(request))
 
     def leave_the_gpu(self, cause: Exception) -> None:
-        """From its next start on."""
+        """Run on the CPU from the child's next start on."""
         if self.plan.on_gpu:
             self.plan = self.plan.cpu_only(f"Now on the CPU, because {cause}")
             _log.warning(self.plan.reason)

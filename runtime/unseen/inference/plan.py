@@ -33,7 +33,7 @@ class Engine:
     sha256: str
     platform: Platform
     disagreement: float | None
-    """With the CPU, as a share of pixels or of probability. None if it could not be run."""
+    """The share of pixels or of probability that differs from the CPU's. None if not run."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Plan:
     threads: int | None = None
     engines: dict[Graph, Engine] = field(default_factory=dict)
     precision: Precision | None = None
-    """Of the engines."""
+    """The engines' precision; None on the CPU."""
     reason: str | None = None
     """A sentence for the owner, if the CPU is a fallback."""
 

@@ -17,7 +17,7 @@ _TIMEOUT_SECONDS = 5
 
 
 class NotDelivered(UnseenError):
-    """Surely not, so another try cannot nudge twice."""
+    """The nudge surely did not arrive, so another try cannot send it twice."""
 
 
 def send(settings: Nudge, text: str, link: str) -> None:
@@ -57,6 +57,8 @@ def send(settings: Nudge, text: str, link: str) -> None:
 
 
 class Nudger:
+    """Sends a nudge when a dialog opens, and tries again if it surely did not arrive."""
+
     def __init__(self, home: HomeAccess, settings: Nudge) -> None:
         self._home, self._settings, self._changes = home, settings, home.changes()
         self._problem = Problem(home.problem_changed, "Nudges are sent again.")

@@ -14,11 +14,11 @@ from unseen.ipc.launching import launch
 from unseen.ipc.pipes import Pipe
 from unseen.v1 import processes_pb2 as pb
 
-_LAST_WORDS_SECONDS = 1
+_LAST_WORDS_SECONDS = 1  # to wait for a dead child's last line of standard error
 
 
 class Child:
-    """It starts at once. `name` is what the owner is told it is."""
+    """A child process, started at once. `name` is what error messages call it."""
 
     def __init__(self, name: str, module: str, largest_reply: int) -> None:
         self.name, self._module, self._largest_reply = name, module, largest_reply
@@ -30,7 +30,7 @@ class Child:
         return self._process.pid
 
     def send(self, message: Message) -> None:
-        with suppress(BrokenPipeError):  # the missing reply tells more
+        with suppress(BrokenPipeError):  # `receive` then reports how the child died
             self._pipe.send(message)
 
     def receive(self) -> pb.Reply:

@@ -58,7 +58,7 @@ def launch(module: str) -> Process:
 
 @contextmanager
 def launched_ahead() -> Iterator[None]:
-    """A sensor and a worker for `launch` to hand out. Any that it never does are stopped."""
+    """Start a sensor and a worker early for `launch` to use. Unused ones are stopped."""
     try:
         for module in (SENSOR, WORKER):
             _ahead[module] = launch(module)

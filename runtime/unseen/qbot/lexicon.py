@@ -7,6 +7,8 @@ from unseen.qbot.words import FUNCTION_WORDS
 
 
 class Verb(NamedTuple):
+    """The five forms of one verb, such as take, takes, took, taken and taking."""
+
     base: str
     present: str
     past: str
@@ -24,6 +26,8 @@ class WordLists:
 
 
 class Lexicon:
+    """Looks up whether a word is a known noun or verb, and its other forms."""
+
     def __init__(self, lists: WordLists) -> None:
         self._verbs: dict[str, tuple[Verb, ...]] = {}
         for entry in lists.verbs:
@@ -53,7 +57,7 @@ class Lexicon:
         return any(getattr(verb, form) == word for verb in verbs for form in forms)
 
     def is_past(self, word: str) -> bool:
-        """Unknown words count if they look it: rare verbs and typing slips."""
+        """An unknown word counts if it ends in -ed, to cover rare verbs and typing slips."""
         return self.is_form(word, "past") or (word.endswith("ed") and not self.knows(word))
 
     def forms(self, word: str) -> set[str]:

@@ -65,7 +65,7 @@ def main() -> None:
         worker.warm_up()
         isolation = sandbox.lock(sandbox.GPU_CALLS if plan.on_gpu else sandbox.ALLOWED_CALLS)
         if plan.on_gpu:
-            # Whether the driver bears the lock. A remembered answer would not reach the GPU.
+            # Check that the GPU still works when locked. A new answer, as the first is cached.
             worker.warm_up("I stood")
         pipe.send(pb.Reply(ready=pb.Ready(isolation=isolation)))
         answer_requests(pipe, worker.answer)

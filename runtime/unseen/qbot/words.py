@@ -78,6 +78,8 @@ _ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "had", "s":
 
 
 class Word(NamedTuple):
+    """A word or punctuation mark, both normalised and as it was typed."""
+
     text: str
     """Lower-case ASCII, as the model reads and writes it."""
     typed: str

@@ -9,7 +9,7 @@ Change = Literal["nobody", "came", "left", "went_low", "got_up", "stayed_low", "
 
 @dataclass(frozen=True)
 class Moment:
-    """One map. With several people, the rest is about one who is low, or else the largest."""
+    """What one map shows. Of several people, it describes one who is low, or else the largest."""
 
     people: int = 0
     posture: Posture | None = None
@@ -24,6 +24,8 @@ class Moment:
 
 @dataclass(frozen=True)
 class Scene:
+    """Who was where at an event's start and end, and in which room if that shows."""
+
     start: Moment
     end: Moment
     room: str | None = None

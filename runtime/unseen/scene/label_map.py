@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from unseen.errors import UnseenError
 from unseen.scene.regions import NEIGHBOURS, find_regions
 
-MAX_WIDTH, MAX_HEIGHT = 128, 96
-MODEL_WIDTH, MODEL_HEIGHT = 96, 72  # what a segmenter graph returns
-MIN_REGION_PIXELS = 12
-MAX_REGIONS = 64
+MAX_WIDTH, MAX_HEIGHT = 128, 96  # pixels; a larger map is refused
+MODEL_WIDTH, MODEL_HEIGHT = 96, 72  # pixels, as a segmenter graph returns them
+MIN_REGION_PIXELS = 12  # the smallest connected patch of one class that a map may hold
+MAX_REGIONS = 64  # the most such patches in one map
 
 
 def plain_name(name: str) -> str:
@@ -23,7 +23,7 @@ def plain_name(name: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class LabelMap:
-    """Class ids over the whole frame. One that breaks a limit cannot be made."""
+    """Class ids over the whole frame. Making one that is too large or too detailed fails."""
 
     ids: NDArray[np.uint8]
     names: tuple[str, ...]
@@ -58,7 +58,7 @@ class LabelMap:
         is_person = np.zeros(len(sizes), bool)
         is_person[regions[_is_named(tuple(names), "person").take(ids)]] = True
         big_enough = sizes >= MIN_REGION_PIXELS
-        # People go last: a cluttered room must not hide someone who is far away.
+        # People are merged away last: a cluttered room must not hide someone who is far away.
         ranked = np.lexsort((-sizes, ~is_person, ~big_enough))
         kept = np.isin(regions, ranked[: np.clip(big_enough.sum(), 1, MAX_REGIONS)])
         ids = ids.copy()

@@ -15,7 +15,7 @@ _SURFACES = {
     "sofa": ("sofa",),
 }
 FURNITURE = ("bed", "sofa", "table", "desk", "chair", "counter", "sink", "refrigerator", "door")
-# Only what is rarely found in another room names one, and only with this share of the map.
+# For each room: things rarely found elsewhere, and the share of the map that they must cover.
 _ROOM_SIGNS = {
     "bathroom": (("toilet", "bathtub", "shower curtain", "shower"), 0.03),
     "bedroom": (("bed",), 0.04),
@@ -24,10 +24,30 @@ _ROOM_SIGNS = {
 }
 ROOMS = tuple(_ROOM_SIGNS)
 
-_SMALLEST_UPRIGHT, _SMALLEST_FLAT = 0.004, 0.008  # of the map
-_SMALLEST_COMPANION = 0.2  # of the largest body
-_SMALLEST_FURNITURE = 0.015
-_TALL, _FLAT = 1.5, 0.7  # a body's spread in height over its spread in width
+# The least share of the map that counts as a person, if taller than wide and if not.
+_SMALLEST_UPRIGHT, _SMALLEST_FLAT = 0.004, 0.008
+_SMALLEST_COMPANION = 0.2  # share of the largest body that another must reach to count
+
+# Joining the parts of a body that furniture cuts apart.
+_PART_REACH = 0.5  # how far off a part may be, times the square root of the body's area
+_LEAST_PART_REACH = 2  # pixels that a part may always be off
+_STACKED_SHARE = 0.5  # a part joins if more than this share of its columns are the body's too
+_SMALL_PART = 0.35  # or if it has less than this share of the body's area
+
+# Posture. Slenderness is a body's spread in height over its spread in width.
+_TALL, _FLAT = 1.5, 0.7  # slenderness from which a body is upright, and up to which it is flat
+_SPREAD_PADDING = 0.5  # pixels added to both spreads, so that neither is zero
+_SURFACE_REACH = 3  # pixels around a body in which a floor, bed or sofa is looked for
+_FLAT_ON_SURFACE = 0.3  # share of those pixels that must be one of these for a flat body to be low
+_COMPACT_ON_FLOOR = 0.5  # share that must be floor for a body neither flat nor tall to be low
+# The share of what is under a low body that must be floor, or one bed or sofa, to be named.
+_ON_FLOOR, _ON_FURNITURE = 0.5, 0.75
+
+# The furniture that someone is by.
+_SMALLEST_FURNITURE = 0.015  # share of the map; a smaller piece is ignored
+_FURNITURE_REACH = 4  # pixels around a body in which furniture is looked for
+_LEAST_CONTACT = 0.1  # share of those pixels that a piece must fill
+_MOST_ABOVE_FEET = 0.25  # how far above the feet a piece may end, times the body's longer side
 
 
 def read_scene(start: LabelMap, end: LabelMap) -> Scene:
@@ -72,17 +92,17 @@ def _least_share(body: Mask, largest: float) -> float:
 
 
 def _is_part_of(part: Mask, body: Mask) -> bool:
-    reach = max(2, round(0.5 * np.sqrt(body.sum())))
+    reach = max(_LEAST_PART_REACH, round(_PART_REACH * np.sqrt(body.sum())))
     if not (grow(part, reach) & body).any():
         return False
     columns = part.any(0)
-    stacked = (columns & body.any(0)).sum() > 0.5 * columns.sum()
-    return bool(stacked or part.sum() < 0.35 * body.sum() or _slenderness(body) < _FLAT)
+    stacked = (columns & body.any(0)).sum() > _STACKED_SHARE * columns.sum()
+    return bool(stacked or part.sum() < _SMALL_PART * body.sum() or _slenderness(body) < _FLAT)
 
 
 def _slenderness(body: Mask) -> float:
     rows, columns = np.nonzero(body)
-    return float((rows.std() + 0.5) / (columns.std() + 0.5))
+    return float((rows.std() + _SPREAD_PADDING) / (columns.std() + _SPREAD_PADDING))
 
 
 def _posture(body: Mask, label_map: LabelMap, other: LabelMap | None) -> Posture:
@@ -90,22 +110,26 @@ def _posture(body: Mask, label_map: LabelMap, other: LabelMap | None) -> Posture
     slenderness = _slenderness(body)
     if slenderness >= _TALL:
         return "upright"
-    around = grow(body, 3) & ~body
+    around = grow(body, _SURFACE_REACH) & ~body
     shares = _surface_shares((label_map, around), (other, around))
     if slenderness <= _FLAT:
-        # Head and shoulders above a table are flat too, but rest on nothing one lies on.
-        return "low" if sum(shares.values()) >= 0.3 else "upright"
-    return "low" if shares["floor"] >= 0.5 else "upright"
+        # Head and shoulders above a table are flat too, but have no floor, bed or sofa around.
+        return "low" if sum(shares.values()) >= _FLAT_ON_SURFACE else "upright"
+    return "low" if shares["floor"] >= _COMPACT_ON_FLOOR else "upright"
 
 
 def _lying_on(body: Mask, label_map: LabelMap, other: LabelMap | None) -> str | None:
-    """Nothing, rather than a guess: a fall must never read as a rest on the bed."""
+    """None unless it is clear: a fall must never read as a rest on the bed."""
     # What is behind a body shows above it; what carries it shows below.
-    below = grow(body, 3) & ~body & np.logical_or.accumulate(body, axis=0)
+    below = grow(body, _SURFACE_REACH) & ~body & np.logical_or.accumulate(body, axis=0)
     lower_half = body & (np.indices(body.shape)[0] >= np.nonzero(body)[0].mean())
     shares = _surface_shares((label_map, below), (other, lower_half | below))
     return next(
-        (name for name, share in shares.items() if share >= (0.5 if name == "floor" else 0.75)),
+        (
+            name
+            for name, share in shares.items()
+            if share >= (_ON_FLOOR if name == "floor" else _ON_FURNITURE)
+        ),
         None,
     )
 
@@ -122,7 +146,7 @@ def _surface_shares(*places: tuple[LabelMap | None, Mask]) -> dict[str, float]:
 
 def _nearest_furniture(body: Mask, label_map: LabelMap) -> str | None:
     rows = np.flatnonzero(body.any(1))
-    around = grow(body, 4) & ~body
+    around = grow(body, _FURNITURE_REACH) & ~body
     contact = {}
     for name in FURNITURE:
         piece = label_map.mask(name)
@@ -130,10 +154,10 @@ def _nearest_furniture(body: Mask, label_map: LabelMap) -> str | None:
             continue
         # A piece that ends far above the feet stands behind the person, not beside them.
         gap = rows[-1] - np.flatnonzero(piece.any(1))[-1]
-        if gap <= 0.25 * max(len(rows), body.any(0).sum()):
+        if gap <= _MOST_ABOVE_FEET * max(len(rows), body.any(0).sum()):
             contact[name] = _share(piece, around)
     best = max(contact, key=contact.__getitem__, default=None)
-    return best if best and contact[best] >= 0.1 else None
+    return best if best and contact[best] >= _LEAST_CONTACT else None
 
 
 def _room(start: LabelMap, end: LabelMap) -> str | None:

@@ -7,7 +7,7 @@ from unseen.sensor.events import Trigger
 from unseen.sensor.picture import Picture
 
 _FULL_SIZE = 3  # pictures; any more wait at the segmenter's size
-_LONGEST = 40
+_LONGEST = 40  # waiting items, at which every second picture and sound is dropped
 
 Input = Picture | Trigger | float
 """A float is the time of a loud sound."""

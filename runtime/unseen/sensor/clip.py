@@ -15,11 +15,15 @@ from unseen.sensor.decoding import Shape, decode, demux, no_frames, open_video, 
 from unseen.sensor.limits import check_frame_size
 
 _REORDERED = 16  # frames; no codec shows a frame later than this after decoding it
-_HELD_BYTES = 64_000_000
+_HELD_BYTES = 64_000_000  # of packets, beyond which they are decoded instead of held
+# A file is cut off if it ends early by more than both this many seconds and this many frames.
+_SLACK_SECONDS, _SLACK_FRAMES = 0.15, 3
 
 
 @dataclass(frozen=True)
 class Frame:
+    """One decoded picture of a video file, and how many seconds into the file it is."""
+
     image: NDArray[np.uint8]
     """BGR, the right way up."""
     pixel_aspect: float
@@ -102,7 +106,8 @@ class _Tail:
         return None
 
     def is_cut_off(self, declared: float) -> bool:
-        return self._ends_torn or self._reached < declared - max(0.15, 3 * self._frame_seconds)
+        slack = max(_SLACK_SECONDS, _SLACK_FRAMES * self._frame_seconds)
+        return self._ends_torn or self._reached < declared - slack
 
     def _skim(self, packets: Iterable["av.Packet[Any]"]) -> None:
         """Decode only what later frames depend on."""

@@ -89,7 +89,7 @@ class Connection:
         if self._wants_view.is_set():
             self._wants_view.clear()
             self._reporter.view(view.map)
-        # Whoever sits still is present too, though no motion has brought a look yet.
+        # Segment one picture even without motion, so that someone who sits still is noticed.
         if self._someone_at_first is None and not (finder.last_look or is_blank(picture)):
             self._someone_at_first = view.someone
 

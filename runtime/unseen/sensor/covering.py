@@ -5,11 +5,15 @@ import numpy as np
 
 from unseen.sensor.picture import Mask, Picture, grown
 
-# Grey levels between neighbouring cells. They are far apart so that dusk does not flap.
+# Grey levels by which a cell must differ from its neighbours to show detail: while the camera is
+# clear, and while it is covered. The gap keeps the state from flipping back and forth at dusk.
 _BLANK_BELOW, _CLEAR_FROM = 2, 4
-_DETAILED_SHARE = 0.05  # more than a clock printed on the picture takes up
-_PATIENCE = {False: 10.0, True: 2.0}  # seconds, by whether it is covered now
-_INTERVAL = 2.0
+# A picture is blank with detail in at most this share of its cells. A printed clock takes less.
+_DETAILED_SHARE = 0.05
+_DETAIL_MARGIN = 2  # cells around any detail in a blank picture that are still read
+# Seconds that a change must last, by whether the camera is covered now.
+_PATIENCE = {False: 10.0, True: 2.0}
+_INTERVAL = 2.0  # seconds between checks
 
 
 def is_blank(picture: Picture, below: int = _BLANK_BELOW) -> bool:
@@ -20,7 +24,7 @@ def is_blank(picture: Picture, below: int = _BLANK_BELOW) -> bool:
 def unreadable(picture: Picture) -> Mask:
     """The cells that show nothing: privacy regions, and most of a blank picture."""
     if is_blank(picture):
-        return picture.hidden | ~grown(_detailed(picture, _CLEAR_FROM), 2)
+        return picture.hidden | ~grown(_detailed(picture, _CLEAR_FROM), _DETAIL_MARGIN)
     return picture.hidden
 
 
@@ -29,6 +33,8 @@ def _detailed(picture: Picture, least: int) -> Mask:
 
 
 class Covering:
+    """Tracks whether a camera is covered. The state changes only once a difference has lasted."""
+
     def __init__(self) -> None:
         self.is_covered = False
         self._next_check = -np.inf

@@ -16,16 +16,21 @@ from unseen.sensor.motion import Motion, MotionDetector
 from unseen.sensor.picture import Picture
 from unseen.sensor.views import Look, MotionBurst, PersonView, View
 
-# Seconds that a burst lasts. Outside an event it grows with each in a row that was not a person.
+# Seconds that a burst lasts outside an event, by the misses in a row before it. A miss is a
+# burst that was not a person.
 _BURSTS = (0.7, 1.0, 1.0, 2.0, 2.0, 4.0)
-_EARLY_BURST, _LATER_BURST = 1.0, 2.0  # within an event: while someone is coming in, and after
-_COMING_IN = 4.0  # seconds for which a better first picture is waited for
-_MISSES_FORGOTTEN = 10.0  # seconds
-_LAST_LOOK_AHEAD = 1.0  # seconds before the quiet gap runs out
+_EARLY_BURST, _LATER_BURST = 1.0, 2.0  # seconds, in an event: while someone comes in, and after
+_COMING_IN = 4.0  # seconds from an event's start in which a better first picture may be taken
+_MISSES_FORGOTTEN = 10.0  # seconds after the last miss at which the count starts again
+_MISSES_ALLOWED = 2  # in a row; after more, motion in a new place starts to be ignored
+_RECENT_LOOK = 2 * _LATER_BURST  # seconds for which a segmented picture can serve as "before"
+_LAST_LOOK_AHEAD = 1.0  # seconds before an event ends at which its last picture is segmented
 
 
 @dataclass(frozen=True)
 class Event:
+    """A finished stretch of activity, with its first and last map. Times are monotonic seconds."""
+
     started: float
     ended: float
     cause: str
@@ -37,7 +42,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Trigger:
-    """Another system's word on whether something is going on."""
+    """A report from another system, such as Frigate, that activity has started or stopped."""
 
     at: float
     active: bool
@@ -84,6 +89,8 @@ class _OpenEvent:
 
 
 class EventFinder:
+    """Decides when one camera's events start and end, and which pictures to segment."""
+
     def __init__(self, camera: Camera, look: Look) -> None:
         self._camera, self._look = camera, look
         self._detector = MotionDetector(camera.sensitivity)
@@ -149,7 +156,7 @@ class EventFinder:
                 self._judge(self._burst)
             elif self._event and due < self._event_end():
                 self._event.after = self._latest
-                _ = self._latest and self._latest.people  # now, so that the end need not wait
+                _ = self._latest and self._latest.people  # segment now, not at the event's end
             else:
                 ended += self.finish(due)
         return ended
@@ -172,9 +179,9 @@ class EventFinder:
             return
         now = view.picture.at
         if self._burst is None:
-            # A recent look serves as the picture before, which saves one.
+            # Reuse a recently segmented picture as "before", to save segmenting another.
             looked = self._looked
-            is_recent = looked and now - looked.picture.at <= 2 * _LATER_BURST
+            is_recent = looked and now - looked.picture.at <= _RECENT_LOOK
             self._burst = MotionBurst(looked if looked and is_recent else self._latest, now)
             if now - self._last_miss > _MISSES_FORGOTTEN:
                 self._misses = 0
@@ -191,8 +198,8 @@ class EventFinder:
             self._event.extend(burst)
         elif self._event is None:
             self._misses, self._last_miss = self._misses + 1, burst.last
-            # Not at once in a new place: it may be someone's shadow, ahead of them.
-            if self._misses > 2 or self._detector.expects(burst.moved, burst.last):
+            # Motion in a new place is not ignored at once: it may be the shadow of someone coming.
+            if self._misses > _MISSES_ALLOWED or self._detector.expects(burst.moved, burst.last):
                 self._detector.get_used_to(burst.strength, burst.best.people, burst.last)
         if self._event:
             self._event.trail |= burst.moved

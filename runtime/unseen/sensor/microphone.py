@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from unseen.config.cameras import Sound
 
-_BLOCK_SECONDS = 0.05
-_ABOVE_USUAL = 10.0  # decibels; so that a vacuum cleaner is one event at most
-_USUAL_SECONDS = 5.0
-_RETRY_SECONDS = 10.0
+_BLOCK_SECONDS = 0.05  # of sound in each measurement
+# Decibels by which a sound must exceed the usual level, so a vacuum cleaner is one event at most.
+_ABOVE_USUAL = 10.0
+_USUAL_SECONDS = 5.0  # the time constant of the running average that is the usual level
+_RETRY_SECONDS = 10.0  # a microphone that delivers nothing for this long is opened again
+_QUIETEST = 1e-5  # of full scale, or -100 decibels; anything quieter is measured as this
 _PORTAUDIO = threading.Lock()  # it cannot open or close two streams at once
 
 
@@ -34,13 +36,15 @@ def start_portaudio() -> ModuleType | None:
 
 
 class Loudness:
+    """Follows a room's usual sound level, and tells when a sound stands out from it."""
+
     def __init__(self, louder_than: float) -> None:
         self._louder_than = louder_than
         self._usual: float | None = None
 
     def is_loud(self, samples: NDArray[np.float32], seconds: float) -> bool:
-        # The spread, not the size: cheap microphones add a constant offset.
-        level = 20 * math.log10(max(float(samples.std()), 1e-5))
+        # The standard deviation, not the magnitude: cheap microphones add a constant offset.
+        level = 20 * math.log10(max(float(samples.std()), _QUIETEST))
         usual = level if self._usual is None else self._usual
         self._usual = usual + (level - usual) * min(1, seconds / _USUAL_SECONDS)
         return level > max(self._louder_than, usual + _ABOVE_USUAL)

@@ -12,17 +12,26 @@ from unseen.sensor.picture import GRID_HEIGHT, GRID_WIDTH, Grid, Mask, Picture, 
 # By how many grey levels, and in how many cells, the picture must change.
 _THRESHOLDS = {"low": (16, 12), "medium": (10, 4), "high": (6, 3)}
 _SLOWEST = 1.0  # seconds over which a slow movement adds up
-_RELIT_SHARE = 0.5
-_NEIGHBOURHOOD = (7, 7)
-_ABOVE_NOISE = 5.0  # times the middle change of all cells, which grows in the dark
-_RESTLESS_MARGIN = 2.0
-_RESTLESS_HALF_LIFE = 60.0  # seconds
+_RELIT_SHARE = 0.5  # if more than this share of the cells change, the light may have changed
+_NEIGHBOURHOOD = (7, 7)  # cells over which the local light is averaged
+_BLACK_OFFSET = 8  # grey levels added to each cell, so that the light is never zero
+# The change that light does not explain must exceed this many times the sensitivity's grey levels:
+# usually, and when the light may have changed.
+_USUAL_STEPS, _RELIT_STEPS = 0.7, 1.5
+_ABOVE_NOISE = 5.0  # and this many times the median change of all cells, which grows in the dark
+
+# A cell is restless where motion has turned out not to be a person, as at a curtain or a fan.
+_RESTLESS_MARGIN = 2.0  # motion there is ignored up to this many times the strength seen
+_RESTLESS_AREA = (5, 5)  # cells around such motion that become restless too
+_RESTLESS_HALF_LIFE = 60.0  # seconds in which the ignored strength halves
 
 Strength = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
 class Motion:
+    """Where and how strongly a picture differs from an earlier one, cell by cell."""
+
     changed: Mask
     cells: Mask
     """Those of the changed cells that light does not explain."""
@@ -30,10 +39,12 @@ class Motion:
     unusual: Mask
     """The cells that changed more than a curtain or a fan there is known to."""
     is_relit: bool
-    """Most of the picture changed, so some of the cells may be the light's doing."""
+    """Most of the picture changed, so a change of light may explain some of `cells`."""
 
 
 class MotionDetector:
+    """Compares each picture with a recent one, and learns where motion is not a person's."""
+
     def __init__(self, sensitivity: Sensitivity) -> None:
         self.step, self.fewest_cells = _THRESHOLDS[sensitivity]
         self._reference: Picture | None = None
@@ -55,7 +66,8 @@ class MotionDetector:
         noise = float(np.median(strength[~picture.hidden]))
         strength *= changed
         is_relit = bool(count > _RELIT_SHARE * np.count_nonzero(~picture.hidden))
-        cells = strength > max((1.5 if is_relit else 0.7) * self.step, _ABOVE_NOISE * noise)
+        steps = _RELIT_STEPS if is_relit else _USUAL_STEPS
+        cells = strength > max(steps * self.step, _ABOVE_NOISE * noise)
         if np.count_nonzero(cells) < self.fewest_cells:
             return None
         unusual = cells & (strength > self._restless_at(picture.at))
@@ -69,8 +81,8 @@ class MotionDetector:
         return bool(np.median(self._restless_at(now)[cells]) > self.step)
 
     def get_used_to(self, strength: Strength, people: Mask, now: float) -> None:
-        """Expect such motion for a while, except where someone is."""
-        nearby = np.asarray(cv2.dilate(strength, np.ones((5, 5), np.uint8)), np.float32)
+        """Ignore motion of this strength in these cells for a while, except on people."""
+        nearby = np.asarray(cv2.dilate(strength, np.ones(_RESTLESS_AREA, np.uint8)), np.float32)
         kept = np.where(nearby > 0, self._restless, self._restless_at(now))
         self._restless = np.maximum(kept, _RESTLESS_MARGIN * nearby)
         self._restless[~grown(~people, 1)] = 0
@@ -82,7 +94,7 @@ class MotionDetector:
 
 def _unexplained_by_light(grid: Grid, other: Grid) -> Strength:
     """Light scales a whole neighbourhood alike; something that moves does not."""
-    now, before = grid.astype(np.float32) + 8, other.astype(np.float32) + 8
+    now, before = grid.astype(np.float32) + _BLACK_OFFSET, other.astype(np.float32) + _BLACK_OFFSET
     light_now, light_before = cv2.blur(now, _NEIGHBOURHOOD), cv2.blur(before, _NEIGHBOURHOOD)
     dimmer = np.minimum(light_now, light_before)
     return np.asarray(np.abs(now / light_now - before / light_before) * dimmer, np.float32)

@@ -22,7 +22,7 @@ _LUMA_FIRST = frozenset(
     "gray nv12 nv21 yuv420p yuvj420p yuv422p yuvj422p yuv444p yuvj444p yuv440p yuvj440p".split()
 )
 _GREY = 128
-_BLEED = 4  # pixels; colour is stored more coarsely than brightness
+_BLEED = 4  # pixels blanked around a privacy region, as colour is coarser than brightness
 
 
 class Picture:

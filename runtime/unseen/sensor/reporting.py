@@ -18,6 +18,8 @@ _LONGEST_DETAIL = 200  # characters
 
 
 class Reporter:
+    """Sends one camera's state changes, events and label maps to the hub."""
+
     def __init__(self, name: str, send: Send) -> None:
         self._name, self._send = name, send
         self._status = CameraStatus(name=name)

@@ -10,10 +10,12 @@ from unseen.scene.label_map import LabelMap
 from unseen.sensor.picture import Picture
 from unseen.sensor.segmenter import Segmenter
 
-_WEDGED_SECONDS = 10.0
+_WEDGED_SECONDS = 10.0  # on one picture, after which the segmenter counts as hung
 
 
 class SharedSegmenter:
+    """Runs every camera's pictures through the model on one thread, and notices if it hangs."""
+
     def __init__(self, segmenter: Segmenter) -> None:
         self.size = segmenter.size
         self._segmenter = segmenter

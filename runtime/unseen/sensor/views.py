@@ -18,9 +18,22 @@ from unseen.sensor.resize import resize_ids
 Look = Callable[[Picture], LabelMap]
 
 _EDGE = ~np.pad(np.ones((GRID_HEIGHT - 2, GRID_WIDTH - 2), bool), 1)
-_WELL_INSIDE = 0.65  # cells on the edge, over the root of the body's area; head and feet may touch
+# A body is not cut off with up to this many cells on the picture's edge, times the square root of
+# its area. So head and feet may touch the edge.
+_WELL_INSIDE = 0.65
 _FILLERS = ("otherstructure", "wall")  # labels that no scene fact is drawn from
-_FEWEST_ON_BODY = 2  # cells
+_AROUND_FROM, _AROUND_TO = 1, 4  # cells from a body between which its surroundings lie
+
+# A person's outline has shifted between two pictures only if all of these hold.
+_SHIFTED_SHARE = 0.5  # more than this share of the two outlines is in only one of them
+_SHIFT_CHANGED = 0.3  # the picture changed in more than this share of that part
+_MOST_LIGHT_RATIO = 2  # the surroundings got less than this many times brighter or darker
+
+# A body has stirred in place if all of these hold in enough pictures.
+_FEWEST_ON_BODY = 2  # cells inside the body moved
+_BODY_OVER_AROUND = 2  # the share that moved is at least this many times that of the surroundings
+_MOST_AROUND_CHANGED = 0.5  # less than this share of the surroundings changed
+_FEWEST_STIRS = 2  # pictures; a lamp or a key frame changes the picture only once
 
 
 @dataclass(eq=False)
@@ -32,7 +45,7 @@ class View:
 
     @cached_property
     def map(self) -> LabelMap:
-        """Where there is nothing to see the segmenter invents things, people among them."""
+        """Unreadable cells get a filler label, as the segmenter invents things there."""
         found = self.look(self.picture)
         if not (cells := unreadable(self.picture)).any():
             return found
@@ -76,7 +89,7 @@ class PersonView:
 
 
 class MotionBurst:
-    """The motion since the last look, and the one picture of it that is most worth a look."""
+    """A short stretch of motion, and the one picture of it that is best to segment."""
 
     def __init__(self, earlier: View, started: float) -> None:
         self.earlier = self.best = earlier
@@ -87,7 +100,7 @@ class MotionBurst:
         self._best_score, self._differing = -1.0, np.zeros_like(self.moved)
 
     def add(self, view: View, motion: Motion, counted: Mask, differing: Mask) -> None:
-        """Of the motion, `counted` may choose the picture. `differing` is from the earlier one."""
+        """The best picture has most `counted` cells in `differing`, the change from `earlier`."""
         self.last = view.picture.at
         if not motion.is_relit:
             self._steps.append(motion)
@@ -105,25 +118,25 @@ class MotionBurst:
         """An outline came, went or changed, and not because the segmenter wavered."""
         before, now = self.earlier.bodies_at(self.moved), self.best.bodies_at(self.moved)
         shift, around = before ^ now, _around(before | now) & ~self.best.picture.hidden
-        if shift.sum() <= 0.5 * (before | now).sum() or not around.any():
+        if shift.sum() <= _SHIFTED_SHARE * (before | now).sum() or not around.any():
             return False
-        # Someone whom a lamp brings out of the dark has not come in.
+        # Someone who shows up only because a lamp came on has not just come in.
         light = [np.median(view.picture.grid[around]) + 1 for view in (self.earlier, self.best)]
         changed = self._differing & self.moved
-        is_there = _share(changed, shift) > max(0.3, _share(changed, around))
-        return bool(is_there and max(light) < 2 * min(light))
+        is_there = _share(changed, shift) > max(_SHIFT_CHANGED, _share(changed, around))
+        return bool(is_there and max(light) < _MOST_LIGHT_RATIO * min(light))
 
     def _someone_stirred(self) -> bool:
-        """A body moved, and what is around it did not: that would be a curtain or a lamp."""
+        """A body moved but its surroundings did not, which rules out a curtain or a lamp."""
         body = self.best.bodies_at(self.moved)
         core, around = ~grown(~body, 1), _around(body)
         stirs = sum(
             (step.cells & core).sum() >= _FEWEST_ON_BODY
-            and _share(step.cells, core) >= 2 * _share(step.cells, around)
-            and _share(step.changed, around) < 0.5
+            and _share(step.cells, core) >= _BODY_OVER_AROUND * _share(step.cells, around)
+            and _share(step.changed, around) < _MOST_AROUND_CHANGED
             for step in self._steps
         )
-        return bool(stirs >= 2)  # a lamp or a key frame changes the picture once
+        return bool(stirs >= _FEWEST_STIRS)
 
 
 def _share(cells: Mask, of: Mask) -> float:
@@ -131,4 +144,4 @@ def _share(cells: Mask, of: Mask) -> float:
 
 
 def _around(body: Mask) -> Mask:
-    return grown(body, 4) & ~grown(body, 1)
+    return grown(body, _AROUND_TO) & ~grown(body, _AROUND_FROM)

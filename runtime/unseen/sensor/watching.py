@@ -18,9 +18,9 @@ from unseen.sensor.sources.network import LoginRefused
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
 
-_HEARTBEAT_SECONDS = 4.0
-_FIRST_RETRY, _SLOWEST_RETRY = 0.5, 8.0
-_SLOWEST_LOGIN_RETRY = 60.0  # cameras lock an account that keeps failing
+_HEARTBEAT_SECONDS = 4.0  # between repeats of each camera's state to the hub
+_FIRST_RETRY, _SLOWEST_RETRY = 0.5, 8.0  # seconds before reconnecting; it doubles each time
+_SLOWEST_LOGIN_RETRY = 60.0  # seconds; cameras lock an account that keeps failing
 _STEADY_SECONDS = 30.0  # a connection that lasts this long starts the retries afresh
 
 
@@ -50,7 +50,7 @@ class Watcher:
         self._then(self._report_paused)
 
     def _then(self, step: Callable[..., None], *arguments: object) -> None:
-        """After the steps before it, and without keeping the caller."""
+        """Run `step` in the background, once the earlier steps have ended."""
         earlier = self._thread
 
         def run() -> None:

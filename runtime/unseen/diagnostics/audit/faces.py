@@ -22,12 +22,14 @@ _CANVAS, _FACE = 224, 112
 # Where the recogniser expects the eyes, the nose and the corners of the mouth.
 _LANDMARKS = np.array([[38.3, 51.7], [73.5, 51.5], [56.0, 71.7], [41.5, 92.4], [70.7, 92.2]])
 _GRID = 36, 44
+# The ridge penalties that are tried, as multiples of a picture's mean squared length.
 _PENALTIES = 10.0 ** np.arange(-4, 2)
+_FACE_CONFIDENCE = 0.6  # the detector's score, from 0 to 1, from which a face counts as found
 
 
 @dataclass(frozen=True)
 class Rates:
-    """Shares of the pictures: with a face found; and, of those held out, named rightly."""
+    """The share of pictures with a face found, and of held-out ones each method names rightly."""
 
     detected: float
     stock: float
@@ -36,6 +38,8 @@ class Rates:
 
 @dataclass(frozen=True)
 class FaceAudit:
+    """How well the same people are recognised from their pictures and from their label maps."""
+
     people: int
     held_out: int
     pictures: Rates
@@ -80,7 +84,9 @@ class _StockRecogniser:
             if not (models / name).is_file():
                 raise UnseenError(f"{models / name} is missing; docs/privacy.md has the layout")
         size = _CANVAS, _CANVAS
-        self._detector = cv2.FaceDetectorYN.create(str(models / _DETECTOR), "", size, 0.6)
+        self._detector = cv2.FaceDetectorYN.create(
+            str(models / _DETECTOR), "", size, _FACE_CONFIDENCE
+        )
         self._recogniser = OnnxRuntimeRunner(models / _RECOGNISER)
 
     def embed(self, image: Image) -> tuple[bool, Features]:

@@ -18,7 +18,7 @@ _DECODERS = re.compile(r"libavcodec|/cv2|libgst|libportaudio")
 
 
 def tried(bundle: Bundle) -> Iterator[Finding]:
-    """Each child is started as `serve` starts it, and really tries."""
+    """Start each child as `serve` does, and have it try to open files, cameras and sockets."""
     with closing(QBotProcess(bundle)) as worker, closing(SensorProcess(bundle)) as sensor:
         qbot, pixels = (child.call(pb.Request(probe=True)).lock for child in (worker, sensor))
     yield Finding("Q-BOT worker", _worded(qbot), not qbot.can)
@@ -27,7 +27,7 @@ def tried(bundle: Bundle) -> Iterator[Finding]:
 
 
 def running(hub: int, data: Path) -> Iterator[Finding]:
-    """From /proc, which these processes cannot dress up."""
+    """Read from /proc, which these processes cannot fake."""
     process = Path(f"/proc/{hub}")
     yield Finding("running hub", _holdings(process))
     yield _without_decoder("running hub", process)
@@ -43,7 +43,8 @@ def _worker(process: Path) -> Iterator[Finding]:
     name = "running Q-BOT worker"
     threads = [_field(thread, "Seccomp") == "2" for thread in (process / "task").iterdir()]
     yield Finding(name, f"seccomp is on in {sum(threads)} of {len(threads)} threads", all(threads))
-    is_harmless = re.compile(r"pipe:|anon_inode:|/dev/(nv|dri/|host1x)|/dmabuf:").match  # a GPU's
+    # Pipes, and what a GPU driver holds open.
+    is_harmless = re.compile(r"pipe:|anon_inode:|/dev/(nv|dri/|host1x)|/dmabuf:").match
     yield Finding(name, _holdings(process), all(map(is_harmless, _open(process))))
     yield _without_decoder(name, process)
 

@@ -23,16 +23,20 @@ from unseen.inference.tensorrt.engine_client import Progress
 
 
 class Result(BaseModel):
+    """The times and memory that were measured on one backend."""
+
     runs_as: str
     stages: dict[str, Latency]
     peak_memory_mb: dict[str, int | None]
     disagreement: dict[str, float | None]
-    """Of each engine with the CPU."""
+    """How far each engine's output is from the CPU's, as a share."""
     left_the_gpu: dict[str, str]
     """The processes that finished the event on the CPU, and why."""
 
 
 class Report(BaseModel):
+    """The machine, its software and settings, and each backend's result."""
+
     format_version: int = 1
     board: Board
     profile: str

@@ -13,6 +13,8 @@ FEWEST_ROUNDS, MOST_ROUNDS = 3, 200
 
 
 class Latency(BaseModel):
+    """How long one stage took over repeated rounds."""
+
     median_ms: float
     p95_ms: float
     max_ms: float
@@ -20,7 +22,7 @@ class Latency(BaseModel):
 
     @classmethod
     def of(cls, seconds: list[float]) -> "Latency":
-        """The tail is a round that really took that long, never a blend of two."""
+        """The 95th percentile is the time of a real round, never interpolated."""
         ms = 1000 * np.array(seconds)
         figures = np.median(ms), np.percentile(ms, 95, method="higher"), ms.max()
         median, tail, longest = (round(float(figure), 3) for figure in figures)

@@ -24,7 +24,7 @@ _WORKING = (CameraStatus.WATCHING, CameraStatus.ACTIVE, CameraStatus.ENDED)
 def check_cameras(
     cameras: Mapping[str, Camera], bundle: Bundle, paused: Collection[str], hub: Statuses
 ) -> Iterator[Check]:
-    """`hub` is what any running hub reports. It holds the local devices, so its word stands."""
+    """`hub` is a running hub's report, which is used for cameras that only it can open."""
     to_open, statuses = {}, {}
     for name, camera in cameras.items():
         if name in paused:

@@ -10,6 +10,8 @@ Status = Literal["ok", "warn", "fail", "skip"]
 
 @dataclass(frozen=True)
 class Check:
+    """What the doctor found about one part of the device, and how to mend it if need be."""
+
     name: str
     status: Status
     detail: str

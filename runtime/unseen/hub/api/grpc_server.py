@@ -25,15 +25,17 @@ _OPTIONS = (
     ("grpc.max_receive_message_length", limits.LARGEST_REQUEST),
     ("grpc.max_allowed_incoming_connections", limits.CONNECTIONS),
     ("grpc.max_concurrent_streams", 2 * limits.STREAMS_IN_ALL),
-    # A phone that leaves the house closes nothing.
+    # Pings find a phone that left the house without closing its connection.
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
 )
-_GRACE_SECONDS = 2
+_GRACE_SECONDS = 2  # for calls under way to end when the server stops
 
 
 class GrpcServer:
+    """The TLS port for gRPC clients. It passes each call on to `Home`."""
+
     def __init__(self, home: Home, host: str, port: int, certificate: Certificate) -> None:
         self._home = home
         self._server = grpc.aio.server(options=_OPTIONS)

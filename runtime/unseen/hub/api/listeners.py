@@ -21,6 +21,8 @@ _log = logging.getLogger(__name__)
 
 
 class Listeners:
+    """Starts and stops the web and gRPC servers together, and renews their certificate."""
+
     def __init__(self, file: ConfigFile, home: Home, database: Database, clock: Clock) -> None:
         self._clock = clock
         self._file, self._database, self._config = file, database, file.config

@@ -46,10 +46,12 @@ _STATUS = {
     "unavailable": 503,
 }
 _COOKIE_SECONDS = 400 * 86400  # the most that browsers allow
-_BODY_SECONDS = 10
+_BODY_SECONDS = 10  # for a request's body to arrive
 
 
 class WebApp:
+    """The ASGI app that serves the page's files and passes its calls on to `Home`."""
+
     def __init__(
         self, home: Home, names: Collection[str], identity: str, authority: bytes | None
     ) -> None:

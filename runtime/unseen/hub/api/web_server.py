@@ -10,10 +10,12 @@ from unseen.hub.api.web_app import HEADERS, WebApp
 from unseen.hub.auth.certificates import Certificate
 from unseen.hub.limits import CONNECTIONS
 
-_GRACE_SECONDS = 2
+_GRACE_SECONDS = 2  # for requests under way to end when the server stops
 
 
 class WebServer:
+    """Uvicorn on the web port. Its certificate can be replaced while it runs."""
+
     def __init__(self, app: WebApp, host: str, port: int, certificate: Certificate) -> None:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         self._socket = socket.create_server(

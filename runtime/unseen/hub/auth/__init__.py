@@ -1,1 +1,1 @@
-"""Who may call the hub, and how they know it: pairing, tokens and certificates."""
+"""Who may call the hub, and how they recognise it: pairing, tokens and certificates."""

@@ -31,6 +31,8 @@ _PEM = serialization.Encoding.PEM
 
 @dataclass(frozen=True)
 class Certificate:
+    """A TLS chain and its private key, both as files and as PEM bytes."""
+
     chain_file: Path
     key_file: Path
     chain: bytes

@@ -8,19 +8,23 @@ from unseen.errors import Refusal, UnseenError
 from unseen.hub.clock import Clock, system_clock
 from unseen.hub.store.database import Database
 
-CODE_SECONDS = 600
+CODE_SECONDS = 600  # how long a pairing code stays valid
 MAX_PHONES = 200
 _LONGEST_NAME = 64
 
 
 @dataclass(frozen=True)
 class Phone:
+    """A paired phone or client. `paired` is in seconds since 1970."""
+
     id: int
     name: str
     paired: float
 
 
 class Phones:
+    """Makes pairing codes, exchanges them for tokens, and checks and revokes those."""
+
     def __init__(self, database: Database, clock: Clock = system_clock) -> None:
         self._database, self._clock = database, clock
 

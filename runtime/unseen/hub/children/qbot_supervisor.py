@@ -10,18 +10,20 @@ from unseen.hub.children.supervisor import Supervisor, in_time
 from unseen.inference.plan import Plan
 from unseen.v1 import processes_pb2 as pb
 
-_LONGEST_STEP = 120  # seconds
-_LONGEST_QUEUE = 1000
+_LONGEST_STEP = 120  # seconds, after which the worker counts as dead
+_LONGEST_QUEUE = 1000  # waiting steps, beyond which more are refused
 
 
 class WorkerFailed(Refusal):
-    """It had the step, and died or refused it. The step may be the cause."""
+    """The worker died during a step or refused it, so the step itself may be the cause."""
 
     def __init__(self) -> None:
         super().__init__("unavailable", "Q-BOT failed and is restarting; try again in a moment")
 
 
 class QBotSupervisor(Supervisor[QBotProcess]):
+    """Queues the dialogs' steps for the worker, and restarts it when one fails."""
+
     def __init__(
         self, start: Callable[[Plan], QBotProcess], plan: Plan, changed: Callable[[], None]
     ) -> None:

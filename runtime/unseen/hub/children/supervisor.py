@@ -15,9 +15,9 @@ Kind = TypeVar("Kind", bound=ModelProcess)
 Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)
-_LOADING_SECONDS = 120
-_FIRST_WAIT, _LONGEST_WAIT = 0.25, 30.0
-_STEADY_SECONDS = 60
+_LOADING_SECONDS = 120  # for a child to load its models, before it counts as dead
+_FIRST_WAIT, _LONGEST_WAIT = 0.25, 30.0  # seconds before a restart; it doubles each time
+_STEADY_SECONDS = 60  # a child that lasts longer sets the wait back to the first
 
 
 async def in_time(child: Child, seconds: float, work: Callable[[], Result]) -> Result:

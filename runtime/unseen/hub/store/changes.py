@@ -14,7 +14,7 @@ ChangeKind = Literal[
 
 
 class Changes:
-    """All that happens after it is made. A reader may break off, and misses nothing."""
+    """Every change from the time this is made. A reader can stop and resume, and miss none."""
 
     def __init__(
         self, database: Database, feed: Feed, status: Callable[[], api.HomeStatus]

@@ -51,7 +51,7 @@ _PRAGMAS = (
     "temp_store = MEMORY",  # no diary text in a temporary file
     "journal_size_limit = 4194304",
 )
-_WAIT_SECONDS = 30
+_WAIT_SECONDS = 30  # for another process to release the file
 
 
 class Database:

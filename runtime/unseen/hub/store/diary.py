@@ -36,7 +36,7 @@ def name_question(event: api.Event) -> None:
 
 
 class Diary:
-    """It holds nothing but the database, so any number may be made."""
+    """Reads and writes events. It keeps no state of its own, so any number may be made."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -93,7 +93,7 @@ class Diary:
         return [row[0] for row in self._database.rows("SELECT id FROM events WHERE due <= ?", now)]
 
     def times_asked(self, start: float, end: float) -> int:
-        """These outlast a deleted event, or deleting one would bring the next question sooner."""
+        """Deleted events count too, or deleting one would bring the next question sooner."""
         return self._database.value(
             "SELECT count(*) FROM asked WHERE at >= ? AND at < ?", start, end
         )

@@ -1,4 +1,4 @@
-"""A day in a few sentences. It is never stored, so it forgets what the diary forgets."""
+"""A day in a few sentences. It is never stored, so erased events drop out of it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from unseen.hub.store.diary import Diary
 from unseen.ipc.wire import seconds
 from unseen.v1 import home_pb2 as api
 
-_MOST_TIMES = 3
+_MOST_TIMES = 3  # times of day listed for one concern; the rest are only counted
 _WORDING = {
     "help": "Someone needed help or was hurt at {}.",
     "fall": "A fall was reported at {}.",

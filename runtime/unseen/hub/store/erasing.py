@@ -8,8 +8,9 @@ from unseen.hub.store.database import Database
 from unseen.hub.store.diary import next_revision
 
 _DELETIONS_KEPT = 1000  # a client that has missed more is told to start afresh
-_CLOCK_WAS_SET = 1.6e9  # a board with no clock battery boots in 1970
-_BATCH = 50
+# Seconds since 1970. Earlier events never age out: a board with no clock battery boots in 1970.
+_CLOCK_WAS_SET = 1.6e9
+_BATCH = 50  # events erased at a time while the diary is too large
 
 
 def forget(

@@ -11,8 +11,8 @@ from unseen.hub.store.database import Database
 from unseen.hub.store.diary import Diary, unpacked
 from unseen.v1 import home_pb2 as api
 
-HEARTBEAT_SECONDS = 15
-BATCH = 50
+HEARTBEAT_SECONDS = 15  # of silence, after which a watcher is sent an empty update
+BATCH = 50  # updates read from the diary at a time
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class _Batch:
 
 
 class Feed:
+    """Gives each watcher the diary's changes since its cursor, then waits for more."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._identity = database.setting("identity")

@@ -15,7 +15,7 @@ from unseen.errors import GpuError
 
 
 class Gpu:
-    """All but `turn` is for use within a turn. Copies are done only after `wait`."""
+    """Call its methods only inside `with gpu.turn()`. A copy is complete only after `wait`."""
 
     def __init__(self) -> None:
         os.environ.setdefault("CUDA_CACHE_DISABLE", "1")  # the workers may write no files

@@ -16,6 +16,8 @@ Result = TypeVar("Result")
 
 
 class TensorRT:
+    """The loaded library and its log, so that a failed call raises `GpuError` with the cause."""
+
     def __init__(self, module: Any, product: str) -> None:
         self.module, self.name = module, f"{product} {module.__version__}"
         errors: deque[str] = deque(maxlen=3)

@@ -29,6 +29,8 @@ class _Buffer:
 
 
 class TensorRTRunner:
+    """One engine loaded on the GPU, with buffers that every run reuses."""
+
     def __init__(self, serialised: bytes) -> None:
         self._gpu, self._library = the_gpu(), installed_tensorrt()
         trt, checked = self._library.module, self._library.checked

@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 class Bridge:
-    """docs/smart-home.md lists the topics."""
+    """Publishes the hub's changes and obeys commands. docs/smart-home.md lists the topics."""
 
     def __init__(self, home: HomeAccess, settings: Mqtt) -> None:
         self._home, self._settings = home, settings
@@ -105,7 +105,7 @@ class Bridge:
             self._broker.publish(topic, self._home.heading(event))
 
     def _announce(self) -> None:
-        """Everything, as the broker or Home Assistant may have forgotten it."""
+        """Publish every state again, as the broker or Home Assistant may have forgotten it."""
         self._retained.clear()
         status = self._home.status()
         self._withdraw_removed_cameras()

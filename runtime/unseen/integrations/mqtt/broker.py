@@ -18,13 +18,15 @@ from unseen.config.integrations import Mqtt
 
 _log = logging.getLogger(__name__)
 LARGEST_MESSAGE = 65_536  # bytes
-_MOST_WAITING = 1000
-_MOST_UNCONFIRMED = 100
-_KEEPALIVE_SECONDS, _SLOWEST_RETRY = 30, 10
+_MOST_WAITING = 1000  # messages in each direction; any more are dropped
+_MOST_UNCONFIRMED = 100  # sent messages, beyond which `keep_pace` waits
+_KEEPALIVE_SECONDS, _SLOWEST_RETRY = 30, 10  # both in seconds
 
 
 @dataclass(frozen=True)
 class Message:
+    """What the broker delivered on a subscribed topic, not yet parsed."""
+
     topic: str
     payload: bytes
 
@@ -42,6 +44,8 @@ class _Client(paho.Client):
 
 
 class Broker:
+    """An MQTT client that reconnects by itself, and queues what it receives in `inbox`."""
+
     def __init__(
         self,
         settings: Mqtt,
@@ -91,7 +95,7 @@ class Broker:
             await asyncio.sleep(0.01)
 
     def close(self) -> None:
-        """A clean goodbye sends no will, so say it here. The thread is left to end by itself."""
+        """Publish "offline", as a clean disconnect sends no will. The thread ends by itself."""
         self._closing = True
         with suppress(RuntimeError, ValueError):  # not connected
             self._client.publish(self._availability, "offline", 1, True).wait_for_publish(1)
@@ -140,7 +144,7 @@ class Broker:
 
 
 def _send_at_once(_: object, __: object, connection: Any) -> None:
-    """Or the second of two messages waits for TCP to acknowledge the first."""
+    """Without this, the second of two messages waits for TCP to acknowledge the first."""
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 

@@ -41,8 +41,10 @@ def as_state(text: str) -> str:
 
 @dataclass(frozen=True)
 class Topics:
+    """Builds one hub's MQTT topic names and its Home Assistant discovery messages."""
+
     prefix: str
-    """Home Assistant's."""
+    """Home Assistant's discovery prefix."""
     device: str
 
     def of(self, *parts: str) -> str:

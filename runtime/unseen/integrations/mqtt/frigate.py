@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from unseen.config.cameras import Camera
 
-_REPEAT_SECONDS = 2.0  # so that a sensor or a stream that has just restarted learns of it
-_LONGEST_SILENCE = 1800.0  # an item's end may never arrive
-_MOST_ITEMS = 100
+_REPEAT_SECONDS = 2.0  # between triggers, so that a restarted sensor or stream gets one
+_LONGEST_SILENCE = 1800.0  # seconds until a silent item is dropped, as its end may never arrive
+_MOST_ITEMS = 100  # open at once; any more are ignored
 
 
 class _Data(BaseModel):
@@ -30,6 +30,8 @@ class _Review(BaseModel):
 
 
 class Reviews:
+    """Holds a camera's event open while Frigate has a review item with a person in it."""
+
     def __init__(
         self, prefix: str, cameras: Mapping[str, Camera], trigger: Callable[[str, bool], None]
     ) -> None:

@@ -27,6 +27,8 @@ class _Reply(BaseModel):
 
 
 class Replies:
+    """Publishes each question with a signed key, and takes only replies that carry it."""
+
     def __init__(self, home: HomeAccess, device: str, publish: Callable[[Payload], None]) -> None:
         self._home, self._device, self._publish = home, device, publish
         if not home.setting("reply_secret"):

@@ -49,6 +49,8 @@ _NO_PHRASES = re.compile(
 
 @dataclass(frozen=True)
 class Reading:
+    """What one answer says by itself, before it is set beside its question."""
+
     stance: Stance = None
     asserted: tuple[Clause, ...] = ()
     """Each starts with the punctuation or conjunction that led into it."""

@@ -41,6 +41,8 @@ class Entry:
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Bank:
+    """Every question that the caption style can ask, and the words that follow-ups may use."""
+
     questions: dict[str, Entry]
     things: tuple[str, ...]
     fixtures: dict[str, str]

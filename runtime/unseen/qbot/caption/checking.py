@@ -1,4 +1,4 @@
-"""Hold a summary's scene graph against that of the answers, so that no deed changes hands."""
+"""Compare a summary with the answers, so that no action is given to the wrong person."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ def is_about_someone_watched(told: Sequence[Relation]) -> bool:
 
 
 def misplaced_words(summary: Sequence[Relation], told: Sequence[Relation]) -> set[str]:
-    """Each verb that has gone to someone else, and each doer who did nothing in the answers."""
+    """Verbs given to the wrong person, and people who act in the summary but in no answer."""
     doers = defaultdict(set)
     for relation in told:
         doers[relation.action.split()[0]].add(_actor(relation))

@@ -81,7 +81,7 @@ def denial_start(clause: Clause) -> int:
 
 
 def with_its_subject(clause: Clause, denied: Clause, lexicon: Lexicon) -> Clause:
-    """In "Dad wasn't looking and tripped", the subject must outlast the clause that held it."""
+    """In "Dad wasn't looking and tripped", keep "Dad" though his clause is dropped."""
     said, before = bare(clause).split(), bare(denied).split()
     if find_verb(said, lexicon) != 0:
         return clause

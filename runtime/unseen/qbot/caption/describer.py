@@ -15,6 +15,8 @@ from unseen.scene.wording import seen_sentence
 
 
 class Describer:
+    """Runs the caption model over what the answers assert, one passage at a time."""
+
     def __init__(
         self, read: Callable[[list[int]], Decoding], vocabulary: Vocabulary, listener: Listener
     ) -> None:

@@ -1,4 +1,4 @@
-"""The caption style, with one event before it."""
+"""The caption style: how it asks about one event and describes it."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -39,6 +39,8 @@ class Captioner:
 
 
 class CaptionInterviewer(DiaryInterviewer):
+    """Asks by the fitted policy, and writes a short summary in place of the diary's sentences."""
+
     def __init__(self, hearing: Hearing, scene: Scene | None, captioner: Captioner) -> None:
         super().__init__(hearing, scene)
         self._captioner = captioner
@@ -48,7 +50,7 @@ class CaptionInterviewer(DiaryInterviewer):
         return self._captioner.policy.choose(situation, may_stop)
 
     def _write(self, heard: Sequence[Heard]) -> str:
-        """Where no summary holds up, the diary's sentences stand."""
+        """Falls back on the diary style's sentences if no summary passes the checks."""
         since = max((at for at, turn in enumerate(heard) if turn.may_retract), default=0)
         plain = [turn for turn in heard[since:] if not turn.is_opaque]
         return self._summary(plain) or super()._write(heard)

@@ -28,6 +28,8 @@ _ASIDES = word_set("also still finally first later now again probably maybe")
 
 @dataclass(frozen=True)
 class Action:
+    """One verb of a sentence, with who did it, to what, and where."""
+
     who: tuple[Word, ...]
     verb: str
     """In its base form, with any particle or negation: "pick up"."""

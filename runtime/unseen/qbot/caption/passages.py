@@ -10,7 +10,7 @@ from unseen.scene.facts import Scene
 from unseen.scene.reading import FURNITURE
 
 SUMMARISE = "summary"
-TOKEN_LIMIT = 320
+TOKEN_LIMIT = 320  # tokens of statements in one passage; more start another passage
 
 PLACES = word_set(
     "kitchen bedroom bathroom hall hallway garage garden office study lounge living dining pantry "
@@ -40,7 +40,7 @@ class Passage:
 def pack(
     statements: Sequence[Statement], scene: Scene | None, vocabulary: Vocabulary
 ) -> list[Passage]:
-    """Every statement, in passages within the token limit. Only one clause alone can exceed it."""
+    """Group the statements into passages. Only a single long clause can exceed the limit."""
     groups: list[list[Statement]] = []
     room_left = 0
     for statement in statements:

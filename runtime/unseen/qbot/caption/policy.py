@@ -11,7 +11,12 @@ from unseen.qbot.caption.evidence import content
 from unseen.qbot.caption.situation import Candidate, Situation
 
 _PATIENCE = 3  # skips or bare noes in a row, after which more questions would only nag
-_ROOM = 5  # words; once so many are told, a further fact is worth half
+_ROOM = 5  # distinct words; once so many are told, a question's gain is halved
+
+# How counts are scaled into the network's features. `policy.json` is fitted with these values.
+_TURNS_SCALE = 5  # turns that make a feature of 1
+_FACTS_SCALE = 2  # divides the logarithm of a count of words
+_COUNT_CAP, _COUNT_SCALE = 4, 2  # a follow-up's age and mentions are capped, then divided
 
 
 @dataclass(frozen=True)
@@ -21,17 +26,18 @@ class PolicyWeights:
     hidden: dict[str, list[float]]
     output: list[float]
     stop_below: float
+    """Q-BOT may stop when no question's expected gain reaches this."""
 
 
 def situation_features(situation: Situation) -> dict[str, float]:
     facts = [content(h.statement.answer) if h.statement else [] for h in situation.heard]
     features = {
         "bias": 1.0,
-        "turns": len(facts) / 5,
-        "answered": sum(map(bool, facts)) / 5,
-        "facts": float(np.log1p(len(situation.lemmas))) / 2,
+        "turns": len(facts) / _TURNS_SCALE,
+        "answered": sum(map(bool, facts)) / _TURNS_SCALE,
+        "facts": float(np.log1p(len(situation.lemmas))) / _FACTS_SCALE,
         "actions": float(np.log1p(len({action.verb for action in situation.actions}))),
-        "last facts": float(np.log1p(len(facts[-1]))) / 2 if facts else 0.0,
+        "last facts": float(np.log1p(len(facts[-1]))) / _FACTS_SCALE if facts else 0.0,
     }
     features |= {f"known {name}": 1.0 for name in situation.known}
     return features | {f"asked {turn.question.key}": 1.0 for turn in situation.turns}
@@ -40,19 +46,21 @@ def situation_features(situation: Situation) -> dict[str, float]:
 def candidate_features(candidate: Candidate) -> dict[str, float]:
     return {
         f"ask {candidate.question.key}": 1.0,
-        "age": min(candidate.age, 4) / 2,
-        "mentions": min(candidate.mentions, 4) / 2,
+        "age": min(candidate.age, _COUNT_CAP) / _COUNT_SCALE,
+        "mentions": min(candidate.mentions, _COUNT_CAP) / _COUNT_SCALE,
     }
 
 
 class Policy:
+    """A small fitted network that scores each candidate question by its expected gain."""
+
     def __init__(self, weights: PolicyWeights) -> None:
         self.weights = weights
         self._hidden = {name: np.array(row) for name, row in weights.hidden.items()}
         self._output = np.array(weights.output)
 
     def gains(self, situation: Situation, candidates: Sequence[Candidate]) -> NDArray[np.float64]:
-        """For each question, what its answer should add to a sentence that holds only so much."""
+        """What each question is expected to add to the summary. It falls as more is told."""
         shared = self._project(situation_features(situation))
         hidden = np.array([shared + self._project(candidate_features(c)) for c in candidates])
         shares = (np.maximum(hidden, 0) * self._output).sum(1)
@@ -69,7 +77,7 @@ class Policy:
             return None
         if not (candidates := situation.candidates()):
             return None
-        # The recorded dialogs have no maps and no tapped answers, so these cannot be weighed.
+        # The recorded dialogs have no maps and no tapped answers, so these are not scored.
         if pressing := [candidate for candidate in candidates if candidate.at_once]:
             return pressing[0].question
         gains = self.gains(situation, candidates)

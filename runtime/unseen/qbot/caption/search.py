@@ -12,8 +12,10 @@ from unseen.qbot.caption.summary import Draft, Summary
 from unseen.qbot.caption.vocabulary import END, START, Vocabulary
 from unseen.qbot.words import Word
 
-BEAMS = 4
-MAX_TOKENS = 128
+BEAMS = 4  # unfinished sentences kept at each step
+MAX_TOKENS = 128  # in one summary
+# The search ends once every beam scores this far below a finished one, in log probability.
+_GIVE_UP_BEHIND = 2.0
 
 
 class Decoding(Protocol):
@@ -64,7 +66,7 @@ def search(decoding: Decoding, summary: Summary, vocabulary: Vocabulary) -> tupl
         beams = [beam for beam in candidates if beam.token != END][:BEAMS]
         best = max((beam.score for beam in finished), default=-np.inf)
         # Rewards can lift a beam later on, so give up on it only once it is well behind.
-        if not beams or beams[0].score < best - 2.0:
+        if not beams or beams[0].score < best - _GIVE_UP_BEHIND:
             break
     return max(finished, key=lambda beam: beam.score).draft.words if finished else ()
 
@@ -89,7 +91,7 @@ def _successors(
         options += [(token, node, closed) for token, node in root.children.items()]
         if summary.is_complete(closed):
             options.append((END, root, closed))
-    # Not renormalised: a start that only an invention could finish must stay unlikely.
+    # Not renormalised, so a beam stays unlikely if the model wants a word that is not allowed.
     logs = np.log(probabilities[[token for token, _, _ in options]] + 1e-12)
     for choice in np.argsort(-logs).tolist():
         token, node, draft = options[choice]

@@ -20,6 +20,8 @@ _REOPENING_TOPICS = ("next", "more")
 
 @dataclass(frozen=True)
 class Candidate:
+    """A question that could be asked next. One that is `at_once` goes before the scored ones."""
+
     question: Question
     at_once: bool
     age: int = 0
@@ -29,6 +31,8 @@ class Candidate:
 
 
 class Situation:
+    """A dialog so far: what is known from it and the scene, and what is left to ask."""
+
     def __init__(
         self, bank: Bank, listener: Listener, scene: Scene | None, turns: Sequence[Turn]
     ) -> None:

@@ -35,10 +35,16 @@ from unseen.qbot.words import (
     word_set,
 )
 
-# Tuned on the validation dialogs.
-WORD_REWARD, FACT_REWARD = 0.9, 1.1
-IMPORTANCE_REWARD, PAIR_REWARD = 1.5, 2.0
-USUAL_LENGTH, _LONGEST = 26, 48  # words; nothing is rewarded past the first
+# Tuned on the validation dialogs. Each reward is added to a draft's log probability.
+WORD_REWARD = 0.9  # for each word other than punctuation
+FACT_REWARD = 1.1  # for the first use of a content word
+IMPORTANCE_REWARD = 1.5  # also for that first use, times the word's predicted importance
+PAIR_REWARD = 2.0  # times the predicted importance of a content word with the one before it
+USUAL_LENGTH = 26  # words, after which no more is rewarded
+_LONGEST = 48  # words, after which only a full stop may follow
+
+_MOST_USES = 2  # of one content word, and never more often than the answers used it
+_PLACE_WINDOW = 4  # words before an -ing word in which a preposition counts as naming a place
 
 _GLUE = word_set(
     ". , 's a an the and then while as is are was be has it its them they their themselves "
@@ -73,6 +79,8 @@ class Draft(NamedTuple):
 
 
 class Summary:
+    """The rules for one passage's summary: which words may extend a draft, and their rewards."""
+
     def __init__(
         self,
         passage: Passage,
@@ -122,7 +130,7 @@ class Summary:
         reward = 0.0 if word in PUNCTUATION else WORD_REWARD
         if lemma := self._lemmas.get(word):
             uses = sum(self._lemmas.get(text) == lemma for text in said)
-            if uses >= min(2, self._mentions[lemma]) or not self._belongs(word, said):
+            if uses >= min(_MOST_USES, self._mentions[lemma]) or not self._belongs(word, said):
                 return None
             if lemma not in self._may_act and draft.last in _BEFORE_A_VERB:
                 return None  # "holds a vacuum" is not "vacuums"
@@ -157,7 +165,7 @@ class Summary:
             self._lemmas.setdefault(form, lemma)
 
     def _has_its_actor(self, lemma: str, said: Sequence[str]) -> bool:
-        """A verb goes only with someone whom an answer gave it to."""
+        """A verb may follow only someone who, by the answers, did it."""
         actors = self._done_by.get(lemma, {ANYONE})
         if ANYONE in actors or (said and said[-1] in DETERMINERS):
             return True
@@ -173,7 +181,7 @@ class Summary:
         """
         if word in self._free | _ACTORS:
             return True
-        has_a_place = not PREPOSITIONS.isdisjoint(said[-4:])
+        has_a_place = not PREPOSITIONS.isdisjoint(said[-_PLACE_WINDOW:])
         if word.endswith("ing") and has_a_place and said[-1] not in BE | DETERMINERS:
             return True  # it opens a phrase of its own: "on the bed reading"
         for earlier in reversed(said):

@@ -11,6 +11,8 @@ _ATTACHED = frozenset([".", ",", "?", ":", "'s"])
 
 
 class Vocabulary:
+    """The describer's tokenizer, applied one word at a time and cached."""
+
     def __init__(self, tokenizer_json: str) -> None:
         self.tokenizer_json = tokenizer_json
         self._model = Tokenizer.from_str(tokenizer_json).model

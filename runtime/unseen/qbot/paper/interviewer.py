@@ -18,6 +18,8 @@ from unseen.scene.label_map import LabelMap
 
 
 class PaperQBot:
+    """Asks and describes with the paper's networks. One serves every dialog."""
+
     def __init__(self, bundle: Bundle, backend: Backend, hearing: Hearing) -> None:
         self.hearing, self._networks = hearing, Networks.load(bundle, backend)
         self._questions = self._networks.settings.questions

@@ -34,6 +34,8 @@ Generator = Literal["asker", "writer"]
 
 @dataclass(frozen=True)
 class MapInput:
+    """The classes and the size at which the paper's Q-BOT reads label maps."""
+
     labels: list[str]
     """The plain names that the graph has colours for. The last stands for all others."""
     height: int
@@ -78,6 +80,8 @@ def rounds_of(words: Words, turns: Iterable[Turn]) -> list[Round]:
 
 
 class Networks:
+    """The loaded graphs, as the steps of seeing maps, reading a dialog and writing."""
+
     def __init__(self, settings: Settings, runners: Mapping[Graph, Runner]) -> None:
         self.settings, self.words, self._runners = settings, Words(settings.words), runners
 

@@ -15,12 +15,14 @@ Step = Callable[[Ids, Ids, int], tuple[NDArray[np.float32], Ids]]
 It gives the log-probabilities and the ids [row, count] of the `count` likeliest next words.
 """
 
-_BARRED = 1e4
+_BARRED = 1e4  # taken off a word's log probability to rule it out
 _SPARE_WORDS = 3  # in case the likeliest are barred
 
 
 @dataclass(frozen=True)
 class Search:
+    """One generator's beam search: its longest sentence, its width, and its cost for repeats."""
+
     most_words: int
     width: int = 1
     novelty: float = 0.0

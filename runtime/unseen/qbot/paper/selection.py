@@ -7,6 +7,8 @@ Vectors = NDArray[np.float32]
 
 
 class Candidates:
+    """The sentences that can be chosen, as vectors grouped into clusters."""
+
     def __init__(self, vectors: Vectors, clusters: NDArray[np.int64]) -> None:
         """`vectors` [candidate, channel] are the candidates encoder's; each has a cluster."""
         self._members = [np.flatnonzero(clusters == cluster) for cluster in np.unique(clusters)]

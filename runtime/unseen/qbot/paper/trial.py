@@ -21,6 +21,8 @@ _SENTENCE = "a man walks into the room and picks up a book ."
 
 
 class Trial(NamedTuple):
+    """Made-up maps, dialogs and a sentence that exercise each of the paper's graphs."""
+
     maps: list[LabelMap]
     dialogs: list[list[Round]]
     """An empty one, a usual one, and one as long as they come."""
@@ -57,7 +59,7 @@ def trial_outputs(networks: Networks) -> list[NDArray[Any]]:
 
 
 def worst_share(found: Sequence[NDArray[Any]], expected: Sequence[NDArray[Any]]) -> float:
-    """Of an output that differs. For probabilities, it is the share that lands on other words."""
+    """The largest share by which an output differs, such as probability on other words."""
     shares = [
         np.abs(one - other).sum() / (np.abs(one).sum() + np.abs(other).sum())
         for one, other in zip(found, expected, strict=True)

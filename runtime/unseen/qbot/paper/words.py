@@ -26,6 +26,8 @@ def pair(question: Sentence, answer: Sentence) -> Sentence:
 
 
 class Words:
+    """The paper's vocabulary, which turns text into word ids and back."""
+
     def __init__(self, words: Sequence[str]) -> None:
         """`words` begin with `SPECIAL`."""
         self.words = tuple(words)
