@@ -6,15 +6,18 @@ For each line on standard input it forks a hub and prints the id.
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import pyseccomp  # noqa: F401
 
 import fake_sensor
+import set_clock
+import unseen.cli.serve
 import unseen.hub.api.listeners
 import unseen.hub.serving  # noqa: F401
-from unseen.cli.serve import serve
+from unseen.cli.app import run
 from unseen.inference.bundle import Bundle
 from unseen.inference.plan import Plan
 from unseen.qbot import process
@@ -23,27 +26,31 @@ from unseen.qbot import process
 def forked(start, command, **options):
     """A child that never reaches its exec."""
 
-    def run():
+    def work():
         os.closerange(3, 1024)
         try:
             process.main() if "qbot" in command[2] else fake_sensor.main()
         finally:
             os._exit(0)
 
-    return start(command, preexec_fn=run, **options)
+    return start(command, preexec_fn=work, **options)
 
 
 def main(config):
     worker = process.StepTaker(Bundle(), Plan(threads=1))  # threads would not outlast a fork
     worker.warm_up()
     process.StepTaker = lambda *_: worker
+    if config.with_name("clock").exists():
+        set_clock.install(config.parent)
     for _ in sys.stdin:
         if pid := os.fork():
             print(pid, flush=True)
             os.waitpid(pid, 0)
         else:
             subprocess.Popen = partial(forked, subprocess.Popen)
-            serve(config)
+            sys.argv[1:] = "serve", "--config", str(config)
+            with suppress(SystemExit):
+                run("serve")
             os._exit(0)
 
 

@@ -78,7 +78,7 @@ class HubRig:
         settings |= {"data_dir": "data", "cameras": cameras, "listen": ports | (listen or {})}
         self.config.write_text(json.dumps(settings | {"asking": ALWAYS_ASK | (asking or {})}))
         self.environment = {"PYTHONPATH": str(Path(__file__).parent)}
-        self.launcher, self.prelude = [], ""
+        self.launcher, self.prelude, self._offset = [], "", 0
         self.process, self._own, self._clients = None, None, []
 
     def __enter__(self):
@@ -89,13 +89,23 @@ class HubRig:
             client.close()
         self.stop()
 
+    def set_clock(self, offset):
+        """The hub's, by so many seconds from the real one. First call it before the hub starts."""
+        self._offset = offset
+        (self.folder / "clock.new").write_text(str(offset))
+        (self.folder / "clock.new").replace(self.folder / "clock")
+        self.prelude = f"import set_clock; set_clock.install({str(self.folder)!r})"
+
     def start(self):
+        assert self.try_to_start(), self.log.read_text()[-2000:]
+        return self
+
+    def try_to_start(self):
         self.log.touch()
         starts = self.log.read_text().count("listening")
         self.process = self._launch()
         eventually(lambda: self.process.poll() or self.log.read_text().count("listening") > starts)
-        assert self.process.poll() is None, self.log.read_text()[-2000:]
-        return self
+        return self.process.poll() is None
 
     def _launch(self):
         program = ["-m", "unseen"] if self._is_real else ["-c", self.prelude + _WITH_FAKE_SENSOR]
@@ -145,7 +155,7 @@ class HubRig:
 
     def link(self):
         with self.database() as database:
-            return str(invite(ConfigFile(self.config).config, database))
+            return str(invite(ConfigFile(self.config).config, database, 600 + self._offset))
 
     def client(self, name="test", **options):
         """A newly paired one."""
@@ -164,7 +174,7 @@ class HubRig:
 
     def try_to_report(self, camera="bedroom", maps=None, ended=None, cause="motion"):
         sighting = pb.Sighting(camera=camera, cause=cause, maps=maps or sample_maps())
-        end = round(1000 * (ended or time.time()))
+        end = round(1000 * (ended or time.time() + self._offset))
         sighting.started.FromMilliseconds(end - 8000)
         sighting.ended.FromMilliseconds(end)
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as outbox, suppress(OSError):

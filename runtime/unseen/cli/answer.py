@@ -3,7 +3,7 @@
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import datetime
 from functools import partial
 from importlib.metadata import entry_points
@@ -103,7 +103,10 @@ def _connected(link: str | None, config: Path | None, authority: str | None) -> 
 
     saved = Path(typer.get_app_dir("unseen"), "pairing.json")
     if link:
-        with Client.pair(link, f"terminal on {socket.gethostname()}"[:64], authority) as client:
+        earlier, name = None, f"terminal on {socket.gethostname()}"[:64]
+        with suppress(OSError, UnseenError), Client.load(saved) as old:
+            earlier = old.pairing
+        with Client.pair(link, name, authority, earlier) as client:
             client.save(saved)
             resident.say(f"Paired. From now on `unseen answer` needs no link; see {saved}")
             yield client

@@ -22,6 +22,8 @@ _COMMANDS = {
     "events": ("diary", "Print the diary, newest first."),
     "digest": ("diary", "Print one day of the diary in a few sentences."),
     "forget": ("diary", "Erase events from the device, for good."),
+    "backup": ("backups", "Save the diary and its phones in one file, even while serving."),
+    "restore": ("backups", "Put a backup in the diary's place, with the hub stopped."),
     "nudge": ("nudge", "Send a test nudge through ntfy or the webhook."),
     "doctor": (
         "doctor",

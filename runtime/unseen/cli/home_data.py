@@ -11,8 +11,8 @@ from unseen.hub.store.database import Database
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[Config, Database]]:
+def opened(path: Path, must_exist: bool = False) -> Iterator[tuple[Config, Database]]:
 
     config = ConfigFile(path).config
-    with as_owner_of(config.data_dir), closing(Database(config.data_dir)) as database:
+    with as_owner_of(config.data_dir), closing(Database(config.data_dir, must_exist)) as database:
         yield config, database

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,9 @@ BundleOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 
-DEFAULT_CONFIG = Path("/etc/unseen/home.yaml")
+_SERVICES, _HERE = Path("/etc/unseen/home.yaml"), Path("home.yaml")
+DEFAULT_CONFIG = _HERE if os.access(_HERE, os.F_OK) and not _SERVICES.parent.exists() else _SERVICES
+"""The service's, if that is installed, or else the one that `unseen init` writes."""
 ConfigOption = Annotated[
     Path, typer.Option("--config", envvar="UNSEEN_CONFIG", help="The home's YAML config.")
 ]

@@ -16,6 +16,8 @@ from unseen.hub.auth.addresses import is_loopback
 from unseen.hub.auth.certificates import AUTHORITY, current_certificate
 from unseen.hub.auth.invitation import invite
 from unseen.hub.auth.phones import CODE_SECONDS, Phones
+from unseen.hub.clock import system_clock
+from unseen.hub.store.redating import reading_of
 
 
 def pair(
@@ -23,7 +25,8 @@ def pair(
     as_json: Annotated[bool, typer.Option("--json", help="Print it for a program.")] = False,
 ) -> None:
     with opened(config) as (home, database):
-        link, fingerprint = invite(home, database), current_certificate(home).fingerprint
+        link, reading = invite(home, database), reading_of(database, system_clock())
+        fingerprint = current_certificate(home, reading).fingerprint
     if as_json:
         authority = str(home.data_dir / AUTHORITY) if link.pin else None
         address = with_port(link.host, link.grpc_port)

@@ -20,7 +20,7 @@ from unseen.config.reading import ConfigFile
 from unseen.dialog.messages import printable
 from unseen.hub import serving
 from unseen.hub.auth.invitation import invite
-from unseen.hub.auth.phones import Phones
+from unseen.hub.auth.phones import LONGEST_CODE_SECONDS, Phones
 from unseen.hub.serving import Hub
 from unseen.inference.backends import prepare
 from unseen.inference.bundle import Bundle
@@ -29,7 +29,6 @@ from unseen.sample import SAMPLE_CLIP
 from unseen.v1.home_pb2 import CameraStatus
 
 _log = logging.getLogger(__name__)
-_DEMO_LINK_SECONDS = 3600
 
 
 def serve(config: ConfigOption = DEFAULT_CONFIG) -> None:
@@ -80,10 +79,11 @@ async def _greet(config: Path, hub: Hub) -> None:
 
 async def _guide(config: Path, lan: bool, hub: Hub) -> None:
 
-    show_link(invite(hub.config, hub.database, _DEMO_LINK_SECONDS))
+    show_link(invite(hub.config, hub.database, LONGEST_CODE_SECONDS))
     where = "Scan the code with a phone" if lan else "Open the link here (for a phone, add --lan)"
     say(f"{where}. The browser will warn, as this device made its own certificate.")
     say(f"To answer in another terminal: unseen answer --config {config}")
+    say(f"For another link: unseen pair --config {config}")
     say("The clip is playing. Ctrl-C ends the demo and erases its diary.")
     async for update in hub.feed.updates("", hub.status, lambda: None):
         if update.event.question.text:

@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import secrets
 import ssl
 import time
 from collections.abc import Iterator
@@ -66,13 +67,29 @@ class Client:
         self._closed = False
 
     @classmethod
-    def pair(cls, link: str, name: str = "Python client", authority: str | None = None) -> "Client":
-        """With a link from `unseen pair`. `authority` is for an owner's private certificate."""
+    def pair(
+        cls,
+        link: str,
+        name: str = "Python client",
+        authority: str | None = None,
+        earlier: Pairing | None = None,
+    ) -> "Client":
+        """With a link from `unseen pair`. `authority` is for an owner's private certificate.
+
+        An `earlier` pairing with the same hub is revoked.
+        """
         parts = Link.parse(link)
         if parts.pin and not authority:
             authority = _fetch_authority(parts)
         client = cls(Pairing(address=with_port(parts.host, parts.grpc_port), authority=authority))
-        paired = client.call("Pair", api.PairRequest(code=parts.code, name=name))
+        if (
+            earlier
+            and earlier.authority == authority
+            and (authority or earlier.address == client.pairing.address)
+        ):
+            client.pairing.token = earlier.token
+        request = api.PairRequest(code=parts.code, name=name, attempt=secrets.token_hex(16))
+        paired = client.call("Pair", request)
         client.pairing.token, client.pairing.phone_id = paired.token, paired.phone_id
         return client
 

@@ -89,9 +89,9 @@ class ConfigFile:
         if len(text) > _LONGEST:
             raise UnseenError(f"{self._path} is above {_LONGEST:,} characters; name a YAML config")
         for number, line in enumerate(lines, 1):
-            if re.match(r" *[\t\xa0]\s*[^\s#]|[^#\"']*?:[\t\xa0]\s*[^\s#]", line):
+            if re.match(r"[\t\xa0]\s*[^\s#]|[^#\"']*?:[\t\xa0]\s*[^\s#]", line.lstrip(" ")):
                 raise self._error_at(number, "a tab or a no-break space; use plain spaces")
-            if re.match(r"[^#\"']*(^|[:\[,-])\s*[“”‘’„]", line):
+            if re.match(r"([^#\"']*[:\[,-]\s*)?[“”‘’„]", line.lstrip()):
                 raise self._error_at(number, 'curly quotes; use straight ones (")')
         self._line_ends = list(accumulate(len(line.rstrip()) + 1 for line in lines))[:-1]
         try:
@@ -102,7 +102,7 @@ class ConfigFile:
             if error.context_mark and (not mark or "block" not in (error.context or "")):
                 mark = error.context_mark
             number = self._line_at(mark.index if mark else 0)
-            key = re.match(r"\s*([\w -]+:)\s", lines[number - 1])
+            key = re.match(r"([\w -]{1,64}:)\s", lines[number - 1].lstrip())
             reason = (
                 "not valid YAML; check the indentation, and put a value that has signs in quotes"
             )

@@ -19,7 +19,7 @@ from unseen.config.cameras import SensorSettings
 from unseen.config.inference import InferenceSettings
 from unseen.config.integrations import Metrics, Mqtt, Nudge
 from unseen.config.profiles import DeviceName, profile_for
-from unseen.config.values import Duration, Host, LocalPath, Port, Section
+from unseen.config.values import Duration, Host, LocalPath, Port, Section, refuse_thousands
 from unseen.dialog.messages import DEFAULT_QUESTIONS, MAX_QUESTIONS, Style
 from unseen.errors import UnseenError, first_problem
 
@@ -31,7 +31,7 @@ _HOURS = re.compile(rf"{_CLOCK}\s*(?:-|–|—|to)\s*{_CLOCK}")
 def _hours_in(value: object) -> object:
     if isinstance(value, list):
         value = "-".join(map(str, value))
-    text = str(value).strip().lower()
+    text = " ".join(str(value).lower().split())
     if text in _NONE:
         return None
     if not (found := _HOURS.fullmatch(text)):
@@ -41,6 +41,11 @@ def _hours_in(value: object) -> object:
     start, end = _time(*found.groups()[:3]), _time(*found.groups()[3:])
     if start == end:
         raise ValueError("the start and the end are the same; for no quiet hours, write off")
+    # Over twelve hours of quiet, from a morning hour that nothing marks as one.
+    if not found[3] and 1 <= start.hour <= 12 and found[1][0] != "0" and end < start:
+        evening = f"{(start.hour + 12) % 24:02}:{start:%M}-{end:%H:%M}"
+        morning = f"{start.hour}:{start:%M}{start:%p}-{end.hour or 12}:{end:%M}{end:%p}".lower()
+        raise ValueError(f"this could be {evening} or {morning}; write one of those")
     return start, end
 
 
@@ -52,7 +57,7 @@ def _time(hour: str, minute: str | None, half: str | None) -> time:
 
 def _unless_forever(value: object) -> object:
     text = str(value).strip().lower()
-    if re.fullmatch(r"[\d. ]+m", text):  # the wrong guess would erase the diary
+    if re.search(r"[\d ]m(?![a-z])", text) and "h" not in text:  # a wrong guess erases the diary
         raise ValueError("m could be minutes or months; write min, or days such as 180d")
     return None if text in (*_NONE, "forever") else value
 
@@ -102,6 +107,16 @@ class Retention(Section):
         365 * 86400.0
     )
     size: ByteSize = ByteSize(200_000_000)
+
+    @field_validator("size", mode="before")
+    @classmethod
+    def _one_size(cls, size: object) -> object:
+        """Pydantic reads the start of the text, and drops the rest."""
+        if isinstance(size, str):
+            refuse_thousands(size)
+            if not re.fullmatch(r"\d*\.?\d+ ?[a-zA-Z]*", size := " ".join(size.split())[:40]):
+                raise ValueError("write one number and its unit, such as 200MB or 1.5GB")
+        return size
 
     @field_validator("size")
     @classmethod

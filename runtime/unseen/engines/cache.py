@@ -1,8 +1,6 @@
 """A folder of engines, each beside a record of what it was built for."""
 
-import fcntl
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from unseen.files.records import from_json, to_json
-from unseen.files.writing import write_whole
+from unseen.files.writing import locked, write_whole
 from unseen.inference.bundle import file_sha256
 from unseen.inference.plan import Engine, Platform
 
@@ -29,12 +27,8 @@ class EngineCache:
     def locked(self) -> Iterator[None]:
         """Two builds at once would spoil each other's timings, and may not fit in memory."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self._folder, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        with locked(self._folder):
             yield
-        finally:
-            os.close(descriptor)
 
     def check_writable(self) -> None:
         """Fail now if the folder cannot be written, not after minutes of building."""

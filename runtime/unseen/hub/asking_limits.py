@@ -21,12 +21,16 @@ def is_quiet(asking: Asking, zone: tzinfo | None, now: float) -> bool:
 
 
 def reason_not_to_ask(
-    asking: Asking, zone: tzinfo | None, now: float, times_asked: Callable[[float, float], int]
+    asking: Asking,
+    zone: tzinfo | None,
+    now: float,
+    times_asked: Callable[[float, float], int],
+    knows_the_hour: bool = True,
 ) -> str:
     """Empty if it may ask. The limits cover all cameras, as one person gets every question."""
     if not asking.questions:
         return "no_questions"
-    if is_quiet(asking, zone, now):
+    if knows_the_hour and is_quiet(asking, zone, now):
         return "quiet_hours"
     if times_asked(*day_span(datetime.fromtimestamp(now, zone).date(), zone)) >= asking.daily_cap:
         return "daily_cap"

@@ -9,7 +9,9 @@ from unseen.errors import Refusal
 from unseen.hub.children.sensor import SensorProcess
 from unseen.hub.children.supervisor import Supervisor, in_time
 from unseen.hub.clock import Clock
+from unseen.hub.store.camera_memory import CameraMemory
 from unseen.hub.store.database import Database
+from unseen.ipc.wire import seconds
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
 
@@ -31,9 +33,9 @@ class Cameras:
         sighted: Callable[[pb.Sighting], None],
         changed: Callable[[], None],
     ) -> None:
-        self._supervisor, self._settings, self._database = supervisor, settings, database
+        self._supervisor, self._settings = supervisor, settings
         self._clock, self._sighted, self._changed = clock, sighted, changed
-        self._paused = {row[0] for row in database.rows("SELECT camera FROM paused")}
+        self._memory, self._is_saved = CameraMemory(database, settings.cameras), False
         self._watching: SensorProcess | None = None
         self._pausing, self._reported = asyncio.Lock(), asyncio.Event()
         self.states = {name: CameraStatus(name=name) for name in settings.cameras}
@@ -48,23 +50,50 @@ class Cameras:
             raise Refusal("not_found", f"no such camera; there are: {', '.join(self.states)}")
         names = [camera] if camera else list(self.states)
         async with self._pausing:
+            before = self._memory.cameras
+            changing = [name for name in names if before[name].paused != paused]
+            self._memory.change(changing, paused, self._clock() if paused else None)
             # Closing comes before saving, so that a full disk cannot keep a camera open.
             if paused:
                 await self._order(names, paused)
             try:
-                await asyncio.to_thread(self._save, names, paused)
+                await asyncio.to_thread(self._memory.save, paused)
             except Refusal as error:
+                self._is_saved = False
+                if not paused:
+                    self._memory.cameras = before
                 done = "paused, but only until a restart: " if paused else ""
                 raise Refusal(error.code, f"{done}{error}") from None
             if not paused:
                 await self._order(names, paused)
+
+    async def save(self) -> None:
+        """Whatever has changed and is not yet on the disk."""
+        if not self._is_saved:
+            async with self._pausing:
+                self._is_saved = True
+                try:
+                    await asyncio.to_thread(self._memory.save)
+                except Refusal:
+                    self._is_saved = False
+
+    def follow(self, jump: float, began: float) -> None:
+        """The clock has jumped. Times that it gave from `began` on move with it."""
+
+        def moved(since: float) -> float:
+            return since + jump if began - 1 <= since <= self._clock() - jump + 1 else since
+
+        for name, status in self.states.items():
+            status.since.FromMilliseconds(round(1000 * moved(seconds(status.since))))
+            if (known := self._memory.cameras[name]).since is not None:
+                self._memory.change([name], known.paused, moved(known.since))
+                self._is_saved = False
 
     def trigger(self, camera: str, active: bool) -> None:
         if self._watching:
             self._watching.send(pb.Request(trigger=pb.Trigger(camera=camera, active=active)))
 
     async def _order(self, names: list[str], paused: bool) -> None:
-        self._paused = self._paused | set(names) if paused else self._paused - set(names)
         if not (sensor := self._watching):
             self._without_sensor(CameraStatus.CONNECTING)
             return
@@ -81,22 +110,16 @@ class Cameras:
             self._reported.clear()
             await self._reported.wait()
 
-    def _save(self, names: list[str], paused: bool) -> None:
-        sql = "REPLACE INTO paused VALUES (?)" if paused else "DELETE FROM paused WHERE camera = ?"
-        with self._database.writing():
-            for name in names:
-                self._database.rows(sql, name)
-
     async def _use(self, sensor: SensorProcess) -> None:
         ended = [name for name, now in self.states.items() if now.state == CameraStatus.ENDED]
-        sensor.watch(self._settings.cameras, self._paused & set(self.states), ended)
+        sensor.watch(self._settings.cameras, self._memory.paused & set(self.states), ended)
         self._watching = sensor
         try:
             while True:
                 report = await in_time(sensor, _LONGEST_SILENCE, sensor.receive)
                 if report.camera.name in self.states:
                     self._note(report.camera)
-                elif report.sighting.camera in self.states.keys() - self._paused:
+                elif report.sighting.camera in self.states.keys() - self._memory.paused:
                     self._sighted(report.sighting)
         except Exception:
             self._without_sensor(CameraStatus.OFFLINE, "the sensor is restarting")
@@ -106,7 +129,7 @@ class Cameras:
 
     def _without_sensor(self, state: CameraStatus.State, detail: str = "") -> None:
         for name, before in self.states.items():
-            if name in self._paused:
+            if name in self._memory.paused:
                 self._note(CameraStatus(name=name, state=CameraStatus.PAUSED))
             elif before.state != CameraStatus.ENDED:
                 self._note(CameraStatus(name=name, state=state, detail=detail))
@@ -123,7 +146,20 @@ class Cameras:
             words = filter(None, [CameraStatus.State.Name(shown).lower(), status.detail])
             _log.info("camera %s: %s", status.name, ": ".join(words))
         if status.state != before.state:
-            status.since.FromMilliseconds(round(1000 * self._clock()))
+            status.since.FromMilliseconds(round(1000 * self._since(status)))
         self.states[status.name] = status
         self._reported.set()
         self._changed()
+
+    def _since(self, status: CameraStatus) -> float:
+        """When its new state began. A restart begins no pause and no fault."""
+        known, now = self._memory.cameras[status.name], self._clock()
+        is_paused = status.state == CameraStatus.PAUSED
+        if status.state == CameraStatus.CONNECTING or known.paused != is_paused:
+            return now
+        is_off = is_paused or status.state == CameraStatus.OFFLINE
+        since = (known.since or now) if is_off else None
+        if since != known.since:
+            self._memory.change([status.name], known.paused, since)
+            self._is_saved = False
+        return since or now

@@ -14,7 +14,8 @@ from unseen.dialog.state_machine import checked_answer, checked_correction
 from unseen.errors import Refusal, UnseenError
 from unseen.hub.children.qbot_supervisor import WorkerFailed
 from unseen.hub.clock import Clock
-from unseen.hub.store.diary import Diary, Entry, name_question
+from unseen.hub.store.diary import Diary, Entry
+from unseen.hub.store.rows import name_question
 from unseen.hub.word_for_word import word_for_word
 from unseen.ipc import wire
 from unseen.qbot.diary.concern import concern_of
@@ -40,24 +41,25 @@ class Dialogs:
         self._clock, self._changed = clock, changed
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._failures: Counter[int] = Counter()
+        self._beginning = 0
         # Writes keep their order, and while the disk is busy they hold up no other thread.
         self._writer = ThreadPoolExecutor(1)
 
     def close(self) -> None:
         self._writer.shutdown()
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether an event is held in memory, to be written."""
+        return bool(self._beginning) or any(lock.locked() for lock in self._locks.values())
+
     async def begin(self, event: api.Event) -> None:
         """Write an event down, whether or not Q-BOT is there to think about it."""
-        event.state = api.Event.OPEN
-        event.MergeFrom(api.Event(concern=concern_of(wire.to_scene(event.scene))))
-        self._give_time(event)
+        self._beginning += 1
         try:
-            _apply(await self._qbot(self._step(event, finish=bool(event.not_asked))), event)
-        except Refusal:
-            if event.not_asked:
-                _apply(word_for_word(event), event)
-        await asyncio.wrap_future(self._writer.submit(self._diary.add, event))
-        self._changed()
+            await self._begin(event)
+        finally:
+            self._beginning -= 1
 
     async def answer(self, phone: int, question_id: str, text: str) -> api.AnswerResponse:
         answer = checked_answer(text)
@@ -90,9 +92,13 @@ class Dialogs:
             is_open = entry.event.state == api.Event.OPEN
             return await self._advance(entry, finish=True) if is_open else entry.event
 
-    async def correct(self, event_id: int, text: str) -> api.Event:
+    async def correct(self, event_id: int, text: str, replaces: str | None = None) -> api.Event:
+        """`replaces` is the sentence that was being edited, if that is known."""
         correction = checked_correction(text)
         async with self._held(event_id) as entry:
+            now = entry.event.description
+            if replaces is not None and now.review and now.text not in (replaces, correction):
+                raise Refusal("aborted", "another phone has corrected this sentence meanwhile")
             step = self._step(entry.event, finish=True)
             step.correction = correction
             _apply(await self._qbot(step), entry.event)
@@ -115,6 +121,18 @@ class Dialogs:
                 yield self._diary.entry(event_id)
             finally:
                 self._changed()
+
+    async def _begin(self, event: api.Event) -> None:
+        event.state = api.Event.OPEN
+        event.MergeFrom(api.Event(concern=concern_of(wire.to_scene(event.scene))))
+        self._give_time(event)
+        try:
+            _apply(await self._qbot(self._step(event, finish=bool(event.not_asked))), event)
+        except Refusal:
+            if event.not_asked:
+                _apply(word_for_word(event), event)
+        await asyncio.wrap_future(self._writer.submit(self._diary.add, event))
+        self._changed()
 
     async def _advance(self, stored: Entry, finish: bool) -> api.Event:
         """Store Q-BOT's next question or its description. `stored` is left as it is."""

@@ -12,6 +12,7 @@ from unseen.hub.asking_limits import reason_not_to_ask
 from unseen.hub.dialogs import Dialogs
 from unseen.hub.problem import Problem
 from unseen.hub.store.diary import Diary
+from unseen.hub.timekeeper import Timekeeper
 from unseen.ipc import wire
 from unseen.ipc.wire import seconds
 from unseen.v1 import home_pb2 as api
@@ -32,10 +33,11 @@ class Intake:
         labels: tuple[str, ...],
         diary: Diary,
         dialogs: Dialogs,
+        time: Timekeeper,
         changed: Callable[[], None],
     ) -> None:
         self._config, self._labels = config, labels
-        self._diary, self._dialogs = diary, dialogs
+        self._diary, self._dialogs, self._time = diary, dialogs, time
         self._waiting: deque[api.Event] = deque()
         self._arrived = asyncio.Event()
         self._problem = Problem(changed, "The diary can be written again.")
@@ -63,8 +65,13 @@ class Intake:
             scene=wire.from_scene(scene),
         )
         event.DiscardUnknownFields()  # store no field that was not checked
+        wire.shift(event, -self._time.jump)  # the sensor has met it first
         self._waiting.append(event)
         self._arrived.set()
+
+    def follow(self, jump: float) -> None:
+        for event in self._waiting:
+            wire.shift(event, jump)
 
     async def keep(self) -> None:
         while True:
@@ -88,6 +95,7 @@ class Intake:
                 self._config.time_zone,
                 seconds(event.ended),
                 self._diary.times_asked,
+                self._time.reading().knows_the_hour,
             )
             await self._dialogs.begin(event)
         except Refusal as error:

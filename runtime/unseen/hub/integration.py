@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from unseen.config.reading import ConfigFile
 from unseen.hub.asking_limits import is_quiet
 from unseen.hub.cameras import Cameras
-from unseen.hub.clock import Clock
+from unseen.hub.clock import Reading
 from unseen.hub.problem import Problem
 from unseen.hub.service import Home
 from unseen.hub.store.changes import ChangeKind, Changes
@@ -41,7 +41,7 @@ class HomeAccess:
     """All that an integration may see and do. Like a phone, it acts through `Home`."""
 
     file: ConfigFile
-    clock: Clock
+    time: Callable[[], Reading]
     status: Callable[[], api.HomeStatus]
     page_link: str
     _home: Home
@@ -67,7 +67,8 @@ class HomeAccess:
         return self._database.used_bytes()
 
     def is_quiet(self) -> bool:
-        return is_quiet(self.file.config.asking, self.file.config.time_zone, self.clock())
+        home, time = self.file.config, self.time()
+        return time.knows_the_hour and is_quiet(home.asking, home.time_zone, time.now)
 
     async def answer(self, question_id: str, text: str) -> api.AnswerResponse:
         request = api.AnswerRequest(question_id=question_id, text=text)

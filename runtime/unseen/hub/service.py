@@ -67,7 +67,9 @@ class Home:
             "Answer": lambda phone, r: dialogs.answer(phone, r.question_id, r.text),
             "Skip": lambda phone, r: dialogs.answer(phone, r.question_id, ""),
             "Finish": lambda _, r: dialogs.finish(r.event_id),
-            "Correct": lambda _, r: dialogs.correct(r.event_id, r.text),
+            "Correct": lambda _, r: dialogs.correct(
+                r.event_id, r.text, r.replaces if r.HasField("replaces") else None
+            ),
             "List": lambda _, r: self._list(r),
             "Digest": lambda _, r: self._read(
                 partial(digest_of, self._diary, r, config.time_zone, clock)
@@ -112,7 +114,9 @@ class Home:
 
     async def _pair(self, request: api.PairRequest, caller: Caller) -> api.PairResponse:
         self._codes.spend(caller.address)
-        phone, token = await asyncio.to_thread(self._phones.pair, request.code, request.name)
+        phone, token = await asyncio.to_thread(
+            self._phones.pair, request.code, request.name, request.attempt, caller.token
+        )
         self._codes.spend(caller.address, -1)
         return api.PairResponse(token=token, phone_id=phone)
 

@@ -4,12 +4,13 @@ import asyncio
 import signal
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 from importlib.metadata import version
+from math import inf
 
 from unseen.config.reading import ConfigFile
-from unseen.errors import UnseenError, one_line
+from unseen.errors import Refusal, UnseenError
 from unseen.hub.cameras import Cameras
 from unseen.hub.children.qbot import QBotProcess
 from unseen.hub.children.qbot_supervisor import QBotSupervisor
@@ -19,19 +20,20 @@ from unseen.hub.clock import Clock, system_clock
 from unseen.hub.dialogs import Dialogs
 from unseen.hub.intake import Intake
 from unseen.hub.integration import HomeAccess, Integration
-from unseen.hub.problem import Problem
 from unseen.hub.service import Home
 from unseen.hub.store.database import Database
 from unseen.hub.store.diary import Diary
-from unseen.hub.store.erasing import apply_retention, wipe
 from unseen.hub.store.feed import Feed
 from unseen.hub.store.lock import alone_in
+from unseen.hub.store.rescue import check_essentials
+from unseen.hub.timekeeper import Timekeeper
+from unseen.hub.upkeep import Upkeep
 from unseen.inference.bundle import Bundle
 from unseen.inference.model_process import ModelProcess
 from unseen.inference.plan import Plan
 from unseen.v1 import home_pb2 as api
 
-_TICK_SECONDS, _HOUSEKEEPING_SECONDS = 0.5, 60
+_TICK_SECONDS, _RETRY_SECONDS, _HOUSEKEEPING_SECONDS = 0.5, 2, 60
 _THREADS = 8
 
 Integrations = Callable[[HomeAccess], Iterable[Integration]]
@@ -42,10 +44,15 @@ class Hub:
 
     def __init__(self, file: ConfigFile, plan: Plan, clock: Clock, stack: AsyncExitStack) -> None:
         self._file, self._stack, self.config = file, stack, file.config
-        self.plan, self._clock = plan, clock
+        self.plan = plan
         settings, bundle = file.sensor_settings(), Bundle(self.config.bundle)
         self.database = stack.enter_context(closing(Database(self.config.data_dir)))
         stack.enter_context(alone_in(self.config.data_dir))
+        if self.database.is_read_only:
+            raise UnseenError(self.database.write_fault)
+        check_essentials(self.database)
+        self._time = time = Timekeeper(self.database, clock, self.config.asking.expire_after)
+        clock, self._began = time.now, time.now()
         # On the way out: close the children, wait for the threads, then close the database.
         stack.push_async_callback(asyncio.get_running_loop().shutdown_default_executor)
         self.feed, diary = Feed(self.database), Diary(self.database)
@@ -59,26 +66,26 @@ class Hub:
         self._dialogs = Dialogs(diary, self._qbot.step, self.config.asking, clock, changed)
         stack.callback(self._dialogs.close)
         labels = bundle.manifest.segmenter.labels
-        self._intake = Intake(self.config, labels, diary, self._dialogs, changed)
+        self._intake = Intake(self.config, labels, diary, self._dialogs, time, changed)
         self._cameras = Cameras(
             self._sensor, settings, self.database, clock, self._intake.take, changed
         )
+        # Of the times from earlier runs, only those of the doubted clock are in this range.
+        self._cameras.follow(time.first_jump, -inf if time.first_jump > 0 else time.now())
         self._home = Home(
             self.database, self._dialogs, self._cameras, self.feed, self.status, self.config, clock
         )
         self._core = self._sensor, self._qbot, self._intake
         self._version, self._isolation = version("unseen"), ""
-        self._upkeep = Problem(changed, "Upkeep works again.")
+        self._upkeep = Upkeep(self.database, time, self.config.retention, changed)
         self._integrations: list[Integration] = []
-        self._seen_version = None
 
     def status(self) -> api.HomeStatus:
-        problems = [part.problem for part in self._core] + [
-            one.problem for one in self._integrations
-        ]
+        problems = [part.problem for part in self._core] + self._upkeep.problems
+        problems += [integration.problem for integration in self._integrations]
         return api.HomeStatus(
             cameras=self._cameras.states.values(),
-            problems=filter(None, [*problems, self._upkeep.text]),
+            problems=filter(None, problems),
             version=self._version,
             isolation=self._isolation,
             backends=[_backend_of(part.child) for part in (self._sensor, self._qbot)],
@@ -88,25 +95,33 @@ class Hub:
         self, integrations: Integrations, started: Callable[["Hub"], Awaitable[None]]
     ) -> None:
         """Until it is cancelled, or a part of it fails."""
-        from unseen.hub.api.listeners import (
-            Listeners,  # slow to import, so the children start first
-        )
+        # Slow to import, so the children start first.
+        from unseen.hub.api.listeners import Listeners
 
-        self._listeners = Listeners(self._file, self._home, self.database, self._clock)
+        self._listeners = Listeners(self._file, self._home, self.database, self._time.reading)
         parts = self._home, self.database, self.feed, self._cameras
-        access = HomeAccess(self._file, self._clock, self.status, self._listeners.page_link, *parts)
+        access = HomeAccess(
+            self._file, self._time.reading, self.status, self._listeners.page_link, *parts
+        )
         self._integrations = [self._stack.enter_context(closing(i)) for i in integrations(access)]
         await self._qbot.loaded()
         await self._sensor.loaded()
         self._isolation = self._qbot.child.ready.isolation
+        self._upkeep.look()
+        await self._cameras.save()
         jobs = [
             self._qbot.keep(self._qbot.until_it_fails),
             self._cameras.keep(),
             self._intake.keep(),
-            *(integration.keep() for integration in self._integrations),
+            *(_every(_RETRY_SECONDS, integration.keep) for integration in self._integrations),
             _every(_TICK_SECONDS, self._tick),
             _every(_TICK_SECONDS, self._dialogs.catch_up),
-            _every(_HOUSEKEEPING_SECONDS, self._keep_house),
+            _every(
+                _HOUSEKEEPING_SECONDS,
+                partial(self._upkeep.keep_house, self._listeners.renew_certificate),
+            ),
+            _every(_RETRY_SECONDS, self._cameras.save),
+            _every(_RETRY_SECONDS, self._upkeep.try_writing),
         ]
         tasks = [asyncio.create_task(job) for job in jobs]
         self._stack.push_async_callback(_cancel, tasks)
@@ -121,24 +136,15 @@ class Hub:
 
     async def _tick(self) -> None:
         self._qbot.check()
-        await self._listeners.set_healthy(not any(part.problem for part in self._core))
-        # `forget` and `phones --revoke` write from another process.
-        if (now := self.database.value("PRAGMA data_version")) != self._seen_version:
-            self._seen_version = now
-            self.feed.changed()
-
-    async def _keep_house(self) -> None:
-        retention, problems = self.config.retention, []
-        for chore in (
-            lambda: asyncio.to_thread(apply_retention, self.database, retention, self._clock()),
-            lambda: asyncio.to_thread(wipe, self.database),
-            self._listeners.renew_certificate,
-        ):
-            try:
-                await chore()
-            except (UnseenError, OSError) as error:
-                problems.append(f"Upkeep failed: {one_line(error)}.")
-        self._upkeep.report(" ".join(problems))
+        with suppress(Refusal):
+            if not self._dialogs.is_busy and (jump := self._time.settle()):
+                self._intake.follow(jump)
+                self._cameras.follow(jump, self._began)
+                self._began += jump
+                self.feed.changed()
+        self._upkeep.look()
+        is_well = not (self._upkeep.diary.text or any(part.problem for part in self._core))
+        await self._listeners.set_healthy(is_well)
 
 
 async def serve(
@@ -168,8 +174,10 @@ def _backend_of(child: ModelProcess) -> str:
 
 
 async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+    """Trouble with the diary does not end it. `Upkeep` tells the owner of that."""
     while True:
-        await work()
+        with suppress(Refusal):
+            await work()
         await asyncio.sleep(seconds)
 
 

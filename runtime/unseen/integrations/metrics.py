@@ -57,7 +57,7 @@ class Exporter:
             if kind in ("asked", "followed_up"):
                 self._questions.labels(event.camera).inc()
             if kind == "asked":
-                self._delay.observe(max(0, self._home.clock() - seconds(event.ended)))
+                self._delay.observe(max(0, self._home.time().now - seconds(event.ended)))
             if kind == "status":
                 self._show(self._home.status())
             self._open.set(len(self._changes.open))

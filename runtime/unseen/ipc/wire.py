@@ -18,7 +18,7 @@ from unseen.errors import UnseenError
 from unseen.scene.facts import Moment, Scene
 from unseen.scene.label_map import LabelMap
 from unseen.scene.reading import read_scene
-from unseen.v1 import dialog_pb2, processes_pb2, scene_pb2
+from unseen.v1 import dialog_pb2, home_pb2, processes_pb2, scene_pb2
 
 
 def from_path(path: Path) -> str:
@@ -32,6 +32,12 @@ def to_path(text: str) -> Path:
 
 def seconds(stamp: Timestamp) -> float:
     return stamp.seconds + stamp.nanos / 1e9
+
+
+def shift(event: home_pb2.Event, delta: float) -> None:
+    """Move its start and end by so many seconds."""
+    for stamp in (event.started, event.ended):
+        stamp.FromNanoseconds(stamp.ToNanoseconds() + round(1000 * delta) * 10**6)
 
 
 def from_map(label_map: LabelMap) -> scene_pb2.LabelMap:

@@ -104,12 +104,14 @@ class HomeStatus(_message.Message):
     def __init__(self, cameras: _Optional[_Iterable[_Union[CameraStatus, _Mapping]]] = ..., problems: _Optional[_Iterable[str]] = ..., version: _Optional[str] = ..., isolation: _Optional[str] = ..., backends: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class PairRequest(_message.Message):
-    __slots__ = ("code", "name")
+    __slots__ = ("code", "name", "attempt")
     CODE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     code: str
     name: str
-    def __init__(self, code: _Optional[str] = ..., name: _Optional[str] = ...) -> None: ...
+    attempt: str
+    def __init__(self, code: _Optional[str] = ..., name: _Optional[str] = ..., attempt: _Optional[str] = ...) -> None: ...
 
 class PairResponse(_message.Message):
     __slots__ = ("token", "phone_id")
@@ -178,12 +180,14 @@ class FinishRequest(_message.Message):
     def __init__(self, event_id: _Optional[int] = ...) -> None: ...
 
 class CorrectRequest(_message.Message):
-    __slots__ = ("event_id", "text")
+    __slots__ = ("event_id", "text", "replaces")
     EVENT_ID_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    REPLACES_FIELD_NUMBER: _ClassVar[int]
     event_id: int
     text: str
-    def __init__(self, event_id: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+    replaces: str
+    def __init__(self, event_id: _Optional[int] = ..., text: _Optional[str] = ..., replaces: _Optional[str] = ...) -> None: ...
 
 class ListRequest(_message.Message):
     __slots__ = ("search", "camera", "before_id", "limit", "with_maps", "event_id")

@@ -53,7 +53,7 @@ def test_typed_text_stays_text_in_a_spreadsheet_and_a_terminal(hub, run):
         "@SUM(A1)": "'@SUM(A1)",
         "-2 degrees": "'-2 degrees",
         'tea;"=cmd|x': "tea;'\"=cmd|x",
-        'Zoë said "hi",\nthen left\x1b[2J': 'Zoë said "hi",\nthen left\x1b[2J',
+        'Zoë said "hi",\nthen left\x1b[2J\x9b\r.': 'Zoë said "hi",\nthen left [2J  .',
     }
     for text in reversed(typed):
         hub.own.correct(hub.add_event(), text)
@@ -123,6 +123,10 @@ def test_the_commands_work_before_the_hub_has_ever_run(tmp_path, result_of, refu
     link = result_of("pair", "--config", rig.config)["link"]
     with rig, Client.pair(link) as client:
         assert client.status().cameras
+
+
+def test_commands_find_the_config_in_the_current_folder(hub, result_of):
+    assert result_of("pair", cwd=hub.folder)["grpc"].endswith(f":{hub.grpc_port}")
 
 
 def test_the_python_client_in_the_docs_runs(hub, root, tmp_path):

@@ -234,3 +234,35 @@ def test_what_a_yaml_writer_saves_is_read_back(read, name, password, minutes, is
     config = read(yaml.safe_dump(saved, default_flow_style=is_flow))
     assert {key: one.password for key, one in config.cameras.items()} == {name: password}
     assert config.asking.cooldown == 60 * minutes
+
+
+@pytest.mark.parametrize(
+    ("line", "readings"),
+    [
+        ("retention: {size: 1.000MB}", "1 or 1000"),
+        ("retention: {size: '2,500 MB'}", "2.5 or 2500"),
+        ("retention: {size: 1GB 500MB}", "one number and its unit"),
+        ("retention: {age: 1.000d}", "1 or 1000"),
+        ("retention: {age: 1y6m}", "minutes or months"),
+        ("retention: {age: 6m 2d}", "minutes or months"),
+        ("asking: {expire_after: 2w 1m}", "1min or 30d"),
+        ("asking: {cooldown: 1.30h}", "1h30m or 1h18m"),
+        ("asking: {daily_cap: 1.000}", "1 or 1000"),
+        ("asking: {quiet_hours: 10-7}", "22:00-07:00 or 10:00am-7:00am"),
+        ("asking: {quiet_hours: '9:30 to 6'}", "21:30-06:00 or 9:30am-6:00am"),
+        ("asking: {quiet_hours: 12-6}", "00:00-06:00 or 12:00pm-6:00am"),
+    ],
+)
+def test_what_can_be_read_two_ways_is_refused_with_both(read, line, readings):
+    with pytest.raises(UnseenError, match=f"line 3: .*{readings}"):
+        read(CAMERA + line)
+
+
+def test_what_has_one_reading_is_taken(read):
+    config = read(
+        CAMERA + "retention: {size: 1.5 GB, age: 1y 180d}\n"
+        "asking: {quiet_hours: 22-7, cooldown: 1d 1h30m, expire_after: 0.125h}"
+    )
+    assert (config.retention.size, config.retention.age) == (1.5e9, 545 * 86400)
+    assert (config.asking.cooldown, config.asking.expire_after) == (91_800, 450)
+    assert config.asking.quiet_hours == (time(22), time(7))

@@ -185,3 +185,15 @@ def test_an_event_that_is_not_asked_about_is_written_down(tmp_path):
     assert reasons == ["quiet_hours", "", "cooldown", "", "daily_cap", ""]
     assert (night.state, night.description.text) == (api.Event.NOT_ASKED, SEEN)
     assert not night.HasField("question")
+
+
+def test_a_correction_does_not_replace_another_unawares(hub):
+    event = hub.own.finish(hub.add_event())
+
+    def correct(text, replaces=SEEN):
+        request = api.CorrectRequest(event_id=event.id, text=text, replaces=replaces)
+        return hub.own.call("Correct", request).description.text
+
+    assert correct("Mine") == correct("Mine") == "Mine"
+    assert refusal(correct, "Theirs")[0] == "aborted"
+    assert correct("Theirs", replaces="Mine") == "Theirs"

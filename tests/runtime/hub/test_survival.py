@@ -111,10 +111,10 @@ def test_a_full_disk_loses_nothing_that_was_acknowledged(hub):
     with Client(hub.own.pairing, patience=0) as hasty:
         with pytest.raises(Refusal, match="free space"):
             hasty.answer(event, "I got up")
-        with pytest.raises(Refusal, match="paused, but only until a restart"):
-            hasty.pause("kitchen")
+        assert "free space" in eventually(lambda: hasty.status().problems)[0]
+        hasty.pause("kitchen")
     hub.report()
-    assert "wait in memory" in eventually(lambda: hub.own.status().problems)[0]
+    eventually(lambda: "wait in memory" in " ".join(hub.own.status().problems))
     assert (list(hub.own.events(with_maps=True)), states(hub)[1]) == ([event], "PAUSED")
     process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
     eventually(lambda: hub.newest().id > event.id and not hub.own.status().problems)

@@ -225,3 +225,16 @@ def test_camera_names_never_share_a_topic():
     slugs = {slug_of(name) for name in names}
     assert len(slugs) == len(names)
     assert all(slug.replace("-", "_").isidentifier() and slug.isascii() for slug in slugs)
+
+
+def test_forget_with_the_hub_stopped_clears_the_broker_or_says_that_it_cannot(
+    tmp_path, broker, unseen
+):
+    with connected(tmp_path, broker) as (hub, ears):
+        hub.own.finish(hub.own.answer(hub.add_event(), "I slipped").event)
+        eventually(lambda: ears.last(f"{BEDROOM}/description").get("text") == SLIPPED)
+    assert "cleared too" in unseen("forget", "--all", "--config", hub.config).stderr
+    newcomer = broker.listen()
+    assert eventually(lambda: newcomer.last(f"{BEDROOM}/description")) == {"short": None}
+    broker.kill()
+    assert "The MQTT broker keeps" in unseen("forget", "--all", "--config", hub.config).stderr

@@ -91,7 +91,7 @@ class SenseLstm(nn.LSTM):
         nn.init.zeros_(bias)
         nn.init.ones_(bias[size : 2 * size])
         nn.init.zeros_(second_bias).requires_grad_(False)
-        self.register_load_state_dict_pre_hook(_from_lstm_weights)
+        self.register_load_state_dict_pre_hook(_from_lstm_weights)  # type: ignore[no-untyped-call]
 
     def last_state(self, inputs: Sequence[Tensor]) -> State:
         steps = torch.stack(list(inputs)).float()  # [step, dialog, view, channel]

@@ -9,7 +9,7 @@ from pathlib import Path
 from unseen.diagnostics.audit.findings import Finding
 from unseen.hub.children.qbot import QBotProcess
 from unseen.hub.children.sensor import SensorProcess
-from unseen.hub.store.database import FILE
+from unseen.hub.store.data_folder import DIARY
 from unseen.inference.bundle import Bundle
 from unseen.ipc.launching import WORKER
 from unseen.v1 import processes_pb2 as pb
@@ -55,7 +55,7 @@ def _sensor(process: Path, data: Path) -> Iterator[Finding]:
         limit = re.findall(rf"Max {kind} +\w+ +(\w+)", limits)[0]
         yield Finding(name, f"the limit on {kind} is {limit}", limit == "0")
     try:
-        in_diary = str(data.resolve() / FILE) in _open(process)
+        in_diary = str(data.resolve() / DIARY) in _open(process)
         yield Finding(name, _holdings(process), not in_diary)
     except PermissionError:
         yield Finding(name, "only root may look into it, as it holds pixels")

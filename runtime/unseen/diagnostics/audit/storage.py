@@ -7,18 +7,22 @@ from unseen.diagnostics.audit.findings import Finding
 from unseen.errors import UnseenError
 from unseen.hub.auth import certificates
 from unseen.hub.auth.phones import Phones
-from unseen.hub.store.database import FILE, Database
+from unseen.hub.store.data_folder import CAMERAS, DIARY, LOG, LOG_INDEX, RESERVE, SET_ASIDE
+from unseen.hub.store.database import Database
 from unseen.hub.store.diary import Diary
 from unseen.hub.store.lock import LOCK
 from unseen.ipc import wire
 
 _FILES = {
-    FILE: "the diary",
-    f"{FILE}-wal": "the diary's write-ahead log",
-    f"{FILE}-shm": "that log's index",
+    DIARY: "the diary",
+    LOG: "the diary's write-ahead log",
+    LOG_INDEX: "that log's index",
     certificates.AUTHORITY: "the certificate that gRPC clients trust",
     certificates.AUTHORITY_KEY: "its key",
     certificates.SERVER: "the hub's certificate and key",
+    CAMERAS: "which cameras are paused or offline",
+    RESERVE: "random bytes, which make room when the disk is full",
+    SET_ASIDE: "earlier diaries, which `unseen forget --all` removes",
     LOCK: "keeps a second hub out",
 }
 

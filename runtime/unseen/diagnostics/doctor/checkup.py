@@ -1,10 +1,8 @@
 """`unseen doctor`: every check, in an order in which a failure explains those after it."""
 
-import os
 import shlex
 import sys
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
 from pathlib import Path
 
 from unseen.config.board import this_board
@@ -13,11 +11,11 @@ from unseen.config.reading import ConfigFile
 from unseen.config.schema import Config, inference_for
 from unseen.diagnostics.doctor.camera_checks import check_cameras
 from unseen.diagnostics.doctor.checks import Check
+from unseen.diagnostics.doctor.diary_checks import check_diary
 from unseen.diagnostics.doctor.machine_checks import check_board, check_versions
 from unseen.diagnostics.doctor.model_checks import check_engines, check_processes
 from unseen.errors import UnseenError
 from unseen.files.ownership import become_owner_of
-from unseen.hub.store.database import FILE, Database
 from unseen.hub.store.lock import hub_in
 from unseen.inference.bundle import Bundle
 from unseen.v1.home_pb2 import HomeStatus
@@ -65,13 +63,10 @@ def _config(path: Path | None) -> Generator[Check, None, Config | None]:
 
 
 def _home(path: Path, home: Config, bundle: Bundle, ask_hub: AskHub) -> Iterator[Check]:
-    try:
-        paused = _paused(home.data_dir)
-    except (UnseenError, OSError) as error:
-        yield Check.failed("diary", error, "check data_dir")
+    paused = yield from check_diary(home)
+    if paused is None:
         yield Check("cameras", "skip", "only the diary tells which are paused, so none was opened")
         return
-    yield Check("diary", "ok", f"{home.data_dir} can be written")
     states = {}
     if sys.platform == "linux" and hub_in(home.data_dir):
         try:
@@ -90,14 +85,3 @@ def _home(path: Path, home: Config, bundle: Bundle, ask_hub: AskHub) -> Iterator
         yield from check_cameras(home.cameras, bundle, paused, states)
     except UnseenError as error:
         yield Check.failed("cameras", error, "reinstall unseen")
-
-
-def _paused(data_dir: Path) -> set[str]:
-    """Makes no folder and no diary."""
-    nearest = next(folder for folder in (data_dir, *data_dir.parents) if os.path.exists(folder))  # noqa: PTH110
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        raise UnseenError(f"{data_dir} cannot be written; run this with sudo, or change data_dir")
-    if not (data_dir / FILE).exists():
-        return set()
-    with closing(Database(data_dir)) as database:
-        return {camera for (camera,) in database.rows("SELECT camera FROM paused")}

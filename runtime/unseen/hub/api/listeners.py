@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from unseen.client.link import with_port
@@ -13,7 +13,7 @@ from unseen.hub.api.web_app import WebApp
 from unseen.hub.api.web_server import WebServer
 from unseen.hub.auth.addresses import own_names, page_link
 from unseen.hub.auth.certificates import authority, current_certificate
-from unseen.hub.clock import Clock
+from unseen.hub.clock import Reading
 from unseen.hub.service import Home
 from unseen.hub.store.database import Database
 
@@ -23,12 +23,14 @@ _log = logging.getLogger(__name__)
 class Listeners:
     """Starts and stops the web and gRPC servers together, and renews their certificate."""
 
-    def __init__(self, file: ConfigFile, home: Home, database: Database, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(
+        self, file: ConfigFile, home: Home, database: Database, reading: Callable[[], Reading]
+    ) -> None:
+        self._reading = reading
         self._file, self._database, self._config = file, database, file.config
         self._home, listen = home, self._config.listen
         try:
-            self._certificate = current_certificate(self._config, clock)
+            self._certificate = current_certificate(self._config, reading())
         except (UnseenError, OSError) as error:
             keys = ("listen", "certificate") if listen.certificate else ("data_dir",)
             raise file.error(keys, one_line(error)) from None
@@ -59,7 +61,7 @@ class Listeners:
 
     async def renew_certificate(self) -> None:
         """Also takes up one that the owner has replaced."""
-        certificate = await asyncio.to_thread(current_certificate, self._config, self._clock)
+        certificate = await asyncio.to_thread(current_certificate, self._config, self._reading())
         if certificate != self._certificate:
             self._web.use(certificate)
             # A new server, as swapping a running one's credentials can crash it in a handshake.

@@ -42,6 +42,7 @@ _STATUS = {
     "unauthenticated": 401,
     "permission_denied": 403,
     "not_found": 404,
+    "aborted": 409,
     "resource_exhausted": 429,
     "unavailable": 503,
 }

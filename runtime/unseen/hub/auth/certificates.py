@@ -19,7 +19,7 @@ from unseen.config.schema import Config
 from unseen.errors import UnseenError
 from unseen.files.writing import write_whole
 from unseen.hub.auth.addresses import is_address, own_names
-from unseen.hub.clock import Clock, system_clock
+from unseen.hub.clock import EARLIEST, Reading, system_clock
 
 AUTHORITY, AUTHORITY_KEY, SERVER = "ca.pem", "ca.key", "server.pem"
 _LIFE = timedelta(days=820)  # Apple's systems refuse more than 825
@@ -52,15 +52,16 @@ class Certificate:
         return self.leaf.fingerprint(hashes.SHA256()).hex(":").upper()
 
 
-def current_certificate(config: Config, clock: Clock = system_clock) -> Certificate:
-    """Made or renewed if need be."""
+def current_certificate(config: Config, reading: Reading | None = None) -> Certificate:
+    """Made or renewed if need be, but never spoiled by a clock that may be wrong."""
     if config.listen.certificate and config.listen.key:
         return _read(config.listen.certificate, config.listen.key)
     path, names = config.data_dir / SERVER, own_names(config.listen)
-    now = datetime.fromtimestamp(clock(), timezone.utc)
     authority(config)
-    if not path.exists() or not _still_serves(_read(path, path).leaf, names, now):
-        _issue(config.data_dir, names, now)
+    leaf = _read(path, path).leaf if path.exists() else None
+    first, last = _span_to_cover(reading or Reading(system_clock()), leaf)
+    if leaf is None or not _serves(leaf, names, first, last):
+        _issue(config.data_dir, names, first)
     return _read(path, path)
 
 
@@ -108,9 +109,22 @@ def _read(chain: Path, key: Path) -> Certificate:
     return certificate
 
 
-def _still_serves(leaf: x509.Certificate, names: list[str], now: datetime) -> bool:
+def _span_to_cover(reading: Reading, leaf: x509.Certificate | None) -> tuple[datetime, datetime]:
+    """Both the clock's time and the believed one, as either may be right."""
+    now, believed = (
+        datetime.fromtimestamp(t, timezone.utc) for t in (reading.now, reading.believed)
+    )
+    if reading.now < EARLIEST:  # only a lower bound is known
+        now = believed = max(believed, leaf.not_valid_before_utc) if leaf else believed
+    first, last = sorted((now, believed))
+    return first, last if last - first < _LIFE - 2 * _RENEW_BEFORE else first
+
+
+def _serves(leaf: x509.Certificate, names: list[str], first: datetime, last: datetime) -> bool:
     named = leaf.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-    is_valid = leaf.not_valid_before_utc <= now < leaf.not_valid_after_utc - _RENEW_BEFORE
+    is_valid = (
+        leaf.not_valid_before_utc <= first and last < leaf.not_valid_after_utc - _RENEW_BEFORE
+    )
     return is_valid and set(map(_alternative, names)) <= set(named)
 
 

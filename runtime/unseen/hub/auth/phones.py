@@ -9,8 +9,9 @@ from unseen.hub.clock import Clock, system_clock
 from unseen.hub.store.database import Database
 
 CODE_SECONDS = 600  # how long a pairing code stays valid
+LONGEST_CODE_SECONDS = 3600
 MAX_PHONES = 200
-_LONGEST_NAME = 64
+_LONGEST_NAME, _SHORTEST_ATTEMPT = 64, 32
 
 
 @dataclass(frozen=True)
@@ -37,18 +38,27 @@ class Phones:
             )
         return code
 
-    def pair(self, code: str, name: str) -> tuple[int, str]:
-        """The new phone's id and token."""
-        name = " ".join(name.split()) or "phone"
+    def pair(self, code: str, name: str, attempt: str = "", old_token: str = "") -> tuple[int, str]:
+        """The new phone's id and token. The same `attempt` gives them again.
+
+        A phone that pairs again keeps one row, so that revoking it locks it out.
+        """
+        name, code = " ".join(name.split()) or "phone", code.strip()
         if len(name) > _LONGEST_NAME:
             raise UnseenError(f"a phone's name has {_LONGEST_NAME} characters at most")
-        token = secrets.token_hex(32)
+        if 0 < len(attempt) < _SHORTEST_ATTEMPT:
+            raise UnseenError(f"attempt must be {_SHORTEST_ATTEMPT} random characters or more")
+        token = _hash(f"{code} {attempt}") if attempt else secrets.token_hex(32)
         with self._database.writing():
-            sql = "DELETE FROM codes WHERE hash = ? AND expires >= ?"
-            self._database.rows(sql, _hash(code.strip()), self._clock())
+            if phone := self._holder(token):
+                return phone, token
+            # One from a clock that was ahead must not last until then.
+            sql = "DELETE FROM codes WHERE hash = ? AND expires - ? BETWEEN 0 AND ?"
+            self._database.rows(sql, _hash(code), self._clock(), LONGEST_CODE_SECONDS + 60)
             if not self._database.value("SELECT changes()"):
                 advice = "run `unseen pair` on the device for a new one"
                 raise Refusal("unauthenticated", f"this code is used, expired or wrong; {advice}")
+            self._database.rows("DELETE FROM phones WHERE hash = ?", _hash(old_token))
             if len(self.all()) >= MAX_PHONES:
                 advice = "revoke one with `unseen phones --revoke`"
                 raise Refusal("resource_exhausted", f"{MAX_PHONES} phones are paired; {advice}")
@@ -57,19 +67,25 @@ class Phones:
             return self._database.value("SELECT last_insert_rowid()"), token
 
     def holder_of(self, token: str) -> int:
-        phone = self._database.value("SELECT id FROM phones WHERE hash = ?", _hash(token))
-        if phone is None:
-            raise Refusal("unauthenticated", "not paired; run `unseen pair` on the device")
+        if (phone := self._holder(token)) is None:
+            cause = "not paired" + (": its token was revoked, or is not from here" if token else "")
+            raise Refusal("unauthenticated", f"{cause}; run `unseen pair` on the device")
         return phone
 
     def all(self) -> list[Phone]:
         return [Phone(*row) for row in self._database.rows("SELECT id, name, paired FROM phones")]
 
     def revoke(self, phone: int) -> None:
-        with self._database.writing():
-            if phone not in (known.id for known in self.all()):
-                raise UnseenError(f"no phone has the id {phone}; `unseen phones` lists them")
-            self._database.rows("DELETE FROM phones WHERE id = ?", phone)
+        def delete() -> None:
+            with self._database.writing():
+                self._database.rows("DELETE FROM phones WHERE id = ?", phone)
+
+        if phone not in (known.id for known in self.all()):
+            raise UnseenError(f"no phone has the id {phone}; `unseen phones` lists them")
+        self._database.urgently(delete)
+
+    def _holder(self, token: str) -> int | None:
+        return self._database.value("SELECT id FROM phones WHERE hash = ?", _hash(token))
 
 
 def _hash(secret: str) -> str:

@@ -4,83 +4,76 @@ import ctypes
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from unseen.errors import Refusal, UnseenError
+from unseen.hub.store import data_folder
+from unseen.hub.store.data_folder import DIARY
+from unseen.hub.store.opening import connect, connect_read_only, create_if_missing
+from unseen.hub.store.schema import MIGRATIONS
 
-FILE = "diary.db"
+Result = TypeVar("Result")
 
-# Each entry brings the schema up one version. Add entries; never edit a released one.
-MIGRATIONS = [
-    [
-        "CREATE TABLE settings (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
-        """INSERT INTO settings VALUES
-            ('identity', lower(hex(randomblob(4)))), ('revision', 0), ('oldest_revision', 0)""",
-        """CREATE TABLE events (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            revision INTEGER NOT NULL UNIQUE,
-            camera TEXT NOT NULL,
-            ended REAL NOT NULL,
-            due REAL,  -- when an open dialog next needs the hub; null once it is closed
-            words TEXT NOT NULL,  -- folded, for search
-            answered_by TEXT NOT NULL,  -- JSON: a phone's id for each turn
-            event BLOB NOT NULL,  -- unseen.v1.Event without its maps and labels
-            maps BLOB NOT NULL  -- unseen.v1.Event with only those, deflated
-        )""",
-        "CREATE INDEX open_events ON events (due) WHERE due IS NOT NULL",
-        "CREATE INDEX events_by_camera ON events (camera)",
-        "CREATE INDEX events_by_age ON events (ended)",
-        "CREATE TABLE deletions (revision INTEGER PRIMARY KEY, event_id INTEGER NOT NULL)",
-        "CREATE TABLE asked (at REAL NOT NULL)",
-        "CREATE TABLE paused (camera TEXT PRIMARY KEY)",
-        "CREATE TABLE codes (hash TEXT PRIMARY KEY, expires REAL NOT NULL)",
-        """CREATE TABLE phones (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            name TEXT NOT NULL,
-            paired REAL NOT NULL,
-            hash TEXT NOT NULL UNIQUE
-        )""",
-    ],
-]
 _PRAGMAS = (
     "synchronous = FULL",  # a commit outlasts a power cut
     "secure_delete = ON",
     "temp_store = MEMORY",  # no diary text in a temporary file
     "journal_size_limit = 4194304",
+    "cell_size_check = ON",  # so that a damaged page is an error, and is not written back
 )
 _WAIT_SECONDS = 30  # for another process to release the file
+# Python 3.10 gives only SQLite's words, not its codes.
+_DISK_FAULTS = ("disk is full", "disk I/O", "readonly", "unable to open", "is locked")
+
+
+class DiskFault(Refusal):
+    """The disk is full, read-only or failing. The diary itself may be whole."""
+
+
+class Damaged(Refusal):
+    """The diary's contents are not what was written."""
+
+    def __init__(self, path: Path, cause: object) -> None:
+        shown = ascii(str(cause))[1:-1][:120]
+        advice = (
+            "`unseen events --json` rescues what can be read; then restore it from a backup with "
+            "`unseen restore`, or move it away to start a new diary"
+        )
+        super().__init__("unavailable", f"the diary {path} is damaged ({shown}); {advice}")
 
 
 class Database:
-    """Usable from any thread: each has its own connection."""
+    """Usable from any thread: each has its own connection.
 
-    def __init__(self, folder: Path) -> None:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-        self.path = folder / FILE
-        if not self.path.exists():
-            # SQLite gives its log the mode of this file.
-            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
-        if self.path.stat().st_mode & 0o077:  # restored from a backup, perhaps
-            self.path.chmod(0o600)
+    A missing diary is made, unless `must_exist`. One that cannot be written is opened to be read.
+    """
+
+    def __init__(self, folder: Path, must_exist: bool = False) -> None:
+        self.path = folder / DIARY
+        if must_exist and not self.path.exists():
+            raise Refusal("not_found", f"there is no diary at {self.path}; check data_dir")
+        create_if_missing(folder)
+        self.write_fault = ""
+        """Why the last write failed, until one succeeds."""
+        self.damaged_events: set[int] = set()
+        """Those that were found unreadable, in whole or in part."""
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
         self._writing = threading.RLock()  # SQLite's own wait sleeps in steps of many milliseconds
+        self._files: dict[str, int] = {}
+        self.is_read_only = False
         try:
-            self._migrate()
+            self._open()
         except UnseenError:
             self.close()
             raise
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        try:
-            return self._connection().execute(sql, values).fetchall()
-        except sqlite3.IntegrityError:
-            raise
-        except sqlite3.DatabaseError as error:
-            raise self._refusal(error) from None
+        self.check_in_place()
+        return self._run(sql, *values)
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -96,13 +89,48 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All of it is on disk when the block ends, or none of it."""
-        with self._writing, self._transaction("BEGIN IMMEDIATE"):
-            yield
+        if getattr(self._local, "connection", None) and self._local.connection.in_transaction:
+            yield  # as part of the write that is under way
+            return
+        with self._writing:
+            try:
+                with self._transaction("BEGIN IMMEDIATE"):
+                    changes = self._connection().total_changes
+                    yield
+            except DiskFault as error:
+                self.write_fault = str(error)
+                raise
+            if self._connection().total_changes > changes:
+                self.write_fault = ""
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         with self._transaction("BEGIN"):
             yield
+
+    def urgently(self, write: Callable[[], Result]) -> Result:
+        """For what must work on a full disk too. If it fails, room is made for one more try."""
+        with self._writing:
+            with suppress(DiskFault):
+                return write()
+            data_folder.release_reserve(self.path.parent)
+            with suppress(DiskFault):
+                self.rows("PRAGMA wal_checkpoint(RESTART)")  # the log's space can be used again
+            return write()
+
+    def check_in_place(self) -> None:
+        """SQLite would go on with a file that has been moved or deleted, and lose all it writes."""
+        for name, inode in self._files.items():
+            with suppress(OSError):
+                if os.stat(name).st_ino == inode:  # noqa: PTH116
+                    continue
+            advice = "put it back, or restart `unseen serve` to begin a new diary"
+            raise Refusal("unavailable", f"{name} was moved, replaced or deleted; {advice}")
+
+    def flush_log(self) -> None:
+        """Into the file that was opened, wherever it now is."""
+        with suppress(Refusal):
+            self._run("PRAGMA wal_checkpoint(PASSIVE)")
 
     def used_bytes(self) -> int:
         pages = self.value("PRAGMA page_count") - self.value("PRAGMA freelist_count")
@@ -124,8 +152,37 @@ class Database:
             trim(0)
 
     def close(self) -> None:
-        for connection in self._connections:
-            connection.close()
+        while self._connections:
+            self._connections.pop().close()
+
+    def _open(self) -> None:
+        with suppress(OSError):
+            if self.path.stat().st_mode & 0o077:  # copied from a backup, perhaps
+                self.path.chmod(0o600)
+        # SQLite would take it for a new database, and throw its log away.
+        if not self.path.stat().st_size:
+            raise Damaged(self.path, "the file is empty")
+        try:
+            self.urgently(self._migrate)
+        except DiskFault as error:
+            self.close()
+            self._local, self.is_read_only = threading.local(), True
+            self.write_fault = str(error)
+            if self._pending():
+                raise
+        files = (self.path, self.path.with_name(data_folder.LOG))
+        self._files = {str(path): path.stat().st_ino for path in files if path.exists()}
+
+    def _run(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return self._connection().execute(sql, values).fetchall()
+        # A damaged file can make SQLite's message invalid text, or a length absurd.
+        except (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError) as error:
+            if not any(words in str(error) for words in _DISK_FAULTS):
+                raise Damaged(self.path, error) from None
+            advice = "check its permissions and the free space on the device"
+            reason = f"the diary {self.path} cannot be used ({error}); {advice}"
+            raise DiskFault("unavailable", reason) from None
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -138,38 +195,30 @@ class Database:
 
     def _connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            connection = sqlite3.connect(
-                self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
-            )
+            opener = connect_read_only if self.is_read_only else connect
+            self._connections.append(connection := opener(self.path, _WAIT_SECONDS))
             for pragma in _PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
-            self._connections.append(connection)
             self._local.connection = connection
         return self._local.connection
 
     def _migrate(self) -> None:
         if self._pending():
-            self.rows("PRAGMA auto_vacuum = FULL")
-            self.rows("PRAGMA journal_mode = WAL")
             with self.writing():  # another process may have come first
                 for statements in self._pending():
                     for statement in statements:
                         self.rows(statement)
                 self.rows(f"PRAGMA user_version = {len(MIGRATIONS)}")
-        self.rows("PRAGMA journal_mode = WAL")  # a backup may have been saved without it
+        self.rows("PRAGMA journal_mode = WAL")  # a backup is saved without it
+        self.rows("SELECT 1 FROM sqlite_master LIMIT 1")  # which opens the log
 
     def _pending(self) -> Sequence[list[str]]:
         version = self.value("PRAGMA user_version")
+        if version < 1:
+            raise Damaged(self.path, "it holds no diary")
         if version > len(MIGRATIONS):
             raise UnseenError(
                 f"{self.path} has format {version}, but this version of unseen reads up to "
                 f"{len(MIGRATIONS)}; upgrade unseen"
             )
         return MIGRATIONS[version:]
-
-    def _refusal(self, error: sqlite3.DatabaseError) -> Refusal:
-        if isinstance(error, sqlite3.OperationalError):
-            advice = "check its permissions and the free space on the device"
-        else:
-            advice = "restore it from a backup, or move it away to start a new diary"
-        return Refusal("unavailable", f"the diary {self.path} cannot be used ({error}); {advice}")

@@ -3,15 +3,18 @@
 import json
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from unseen.dialog.messages import folded
 from unseen.errors import Refusal
-from unseen.hub.store.database import Database
+from unseen.hub.store.database import Damaged, Database
+from unseen.hub.store.rows import readable, unpacked
 from unseen.ipc.wire import seconds
 from unseen.v1 import home_pb2 as api
 
 LARGEST_PAGE = 200
+_UNKNOWN_PHONE = -1  # where the record of who answered is damaged
 _ASKS_KEPT = 2 * 86400  # seconds; enough for the daily cap
 
 
@@ -22,17 +25,6 @@ class Entry:
     event: api.Event
     answered_by: list[int] = field(default_factory=list)
     """The phone that gave each turn."""
-
-
-def unpacked(event_id: int, event: bytes, maps: bytes | None) -> api.Event:
-    whole = api.Event.FromString(event + zlib.decompress(maps) if maps else event)
-    whole.id = event_id
-    name_question(whole)
-    return whole
-
-
-def name_question(event: api.Event) -> None:
-    event.question_id = f"{event.id}.{len(event.turns) + 1}" if event.HasField("question") else ""
 
 
 class Diary:
@@ -60,33 +52,42 @@ class Diary:
     def save(self, entry: Entry) -> None:
         with self._database.writing():
             self._database.rows(
-                "UPDATE events SET revision = ?, due = ?, words = ?, answered_by = ?, event = ?"
-                " WHERE id = ?",
-                *(*self._changing(entry), entry.event.id),
+                "UPDATE events SET revision = ?, due = ?, words = ?, answered_by = ?, event = ?,"
+                " ended = ? WHERE id = ?",
+                *(*self._changing(entry), seconds(entry.event.ended), entry.event.id),
             )
             if not self._database.value("SELECT changes()"):
                 raise _missing(entry.event.id)
 
     def entry(self, event_id: int) -> Entry:
-        sql = "SELECT answered_by, id, event, maps FROM events WHERE id = ?"
-        for answered_by, *row in self._database.rows(sql, event_id):
-            return Entry(unpacked(*row), json.loads(answered_by))
+        sql = "SELECT CAST(answered_by AS BLOB), event, maps FROM events WHERE id = ?"
+        for answered_by, stored, maps in self._database.rows(sql, event_id):
+            if (event := unpacked(self._database, (event_id, stored, maps))) is None:
+                raise Refusal("not_found", f"event {event_id} is damaged, and has been left out")
+            with suppress(ValueError, TypeError):
+                phones = [int(phone) for phone in json.loads(answered_by)]
+                if len(phones) == len(event.turns):
+                    return Entry(event, phones)
+            return Entry(event, [_UNKNOWN_PHONE] * len(event.turns))
         raise _missing(event_id)
 
     def open_events(self) -> list[api.Event]:
-        sql = "SELECT id, event, maps FROM events INDEXED BY open_events WHERE due IS NOT NULL"
-        return [unpacked(*row) for row in sorted(self._database.rows(sql))]
+        found = self._events("maps FROM events INDEXED BY open_events WHERE due IS NOT NULL")
+        return sorted(found, key=lambda event: event.id)
 
     def last_described(self, camera: str) -> api.Event | None:
-        sql = "SELECT id, event, NULL FROM events WHERE camera = ? AND due IS NULL ORDER BY id DESC"
-        return next((unpacked(*row) for row in self._database.rows(f"{sql} LIMIT 1", camera)), None)
+        sql = "NULL FROM events WHERE camera = ? AND due IS NULL ORDER BY id DESC LIMIT 1"
+        return next(iter(self._events(sql, camera)), None)
 
     def started_between(self, start: float, end: float) -> list[api.Event]:
         """Oldest first. The index is on the end, which is at most a day later."""
-        sql = "SELECT id, event, NULL FROM events WHERE ended BETWEEN ? AND ? + 86400"
-        events = (unpacked(*row) for row in self._database.rows(sql, start, end))
+        events = self._events("NULL FROM events WHERE ended BETWEEN ? AND ? + 86400", start, end)
         timed = ((seconds(event.started), event.id, event) for event in events)
         return [event for started, _, event in sorted(timed) if start <= started < end]
+
+    def next_id(self) -> int:
+        last = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'events'")
+        return 1 + (last if isinstance(last, int) else 0)
 
     def due(self, now: float) -> list[int]:
         """The open dialogs that have expired, or wait for Q-BOT."""
@@ -112,8 +113,10 @@ class Diary:
             f" WHERE {' AND '.join(sql for sql, _ in conditions) or 1} ORDER BY id DESC LIMIT ?",
             *(*(value for _, value in conditions), limit + 1),
         )
-        events = [unpacked(*row) for row in rows[:limit]]
-        return api.ListResponse(events=events, next_before_id=events[-1].id if rows[limit:] else 0)
+        events, last = readable(self._database, rows[:limit]), rows[:limit][-1:]
+        if not all(0 < row[0] < (request.before_id or 2**32) for row in last):
+            raise Damaged(self._database.path, "its events are out of order")
+        return api.ListResponse(events=events, next_before_id=last[0][0] if rows[limit:] else 0)
 
     def events(
         self, search: str = "", camera: str = "", with_maps: bool = False
@@ -128,6 +131,10 @@ class Diary:
             if not page.next_before_id:
                 return
             request.before_id = page.next_before_id
+
+    def _events(self, sql: str, *values: object) -> list[api.Event]:
+        """`sql` goes on from the column of the maps."""
+        return readable(self._database, self._database.rows(f"SELECT id, event, {sql}", *values))
 
     def _changing(self, entry: Entry) -> tuple[object, ...]:
         event = api.Event()

@@ -1,16 +1,14 @@
-"""Removing events: on request, and by age and size."""
+"""Erasing events, so that no trace of them stays in the diary's files."""
 
+import shutil
 from collections.abc import Sequence
 
-from unseen.config.schema import Retention
 from unseen.errors import Refusal
+from unseen.hub.store.data_folder import SET_ASIDE
 from unseen.hub.store.database import Database
 from unseen.hub.store.diary import next_revision
 
 _DELETIONS_KEPT = 1000  # a client that has missed more is told to start afresh
-# Seconds since 1970. Earlier events never age out: a board with no clock battery boots in 1970.
-_CLOCK_WAS_SET = 1.6e9
-_BATCH = 50  # events erased at a time while the diary is too large
 
 
 def forget(
@@ -25,14 +23,26 @@ def forget(
     where = " AND ".join(sql for sql, _ in conditions) or "1"
     if ids:
         where += f" AND id IN ({', '.join(str(int(number)) for number in ids)})"
-    with database.writing():
-        count = _remove(database, where, *(value for _, value in conditions))
-        if where == "1":
-            database.rows("DELETE FROM asked")
-        if count:
-            database.put_setting("unwiped", database.setting("revision"))
+
+    def erase() -> int:
+        with database.writing():
+            count = remove(database, where, *(value for _, value in conditions))
+            if where == "1":
+                database.rows("DELETE FROM asked")
+            if count:
+                database.put_setting("unwiped", database.setting("revision"))
+        return count
+
+    if where == "1":
+        shutil.rmtree(database.path.with_name(SET_ASIDE), ignore_errors=True)
+    # Pages that the file then loses need not pass through the log, for which there may be no room.
+    database.rows("PRAGMA cache_spill = OFF")
     try:
-        wipe(database)
+        count = database.urgently(erase)
+    finally:
+        database.rows("PRAGMA cache_spill = ON")
+    try:
+        database.urgently(lambda: wipe(database))
     except Refusal as error:
         raise Refusal(error.code, f"deleted, but not yet wiped from the disk: {error}") from None
     return count
@@ -46,22 +56,8 @@ def wipe(database: Database) -> None:
             database.rows("DELETE FROM settings WHERE key = 'unwiped' AND value = ?", mark)
 
 
-def apply_retention(database: Database, retention: Retention, now: float) -> int:
-    """The oldest go first, and an open dialog never does."""
-    count = 0
-    with database.writing():
-        if retention.age is not None:
-            old = "due IS NULL AND ended BETWEEN ? AND ?"
-            count += _remove(database, old, _CLOCK_WAS_SET, now - retention.age)
-        oldest = f"id IN (SELECT id FROM events WHERE due IS NULL ORDER BY id LIMIT {_BATCH})"
-        while database.used_bytes() > retention.size and (removed := _remove(database, oldest)):
-            count += removed
-    if count:
-        database.empty_log()
-    return count
-
-
-def _remove(database: Database, where: str, *values: object) -> int:
+def remove(database: Database, where: str, *values: object) -> int:
+    """Within a write. Watchers are told of each."""
     ids = database.rows(f"SELECT id FROM events WHERE {where}", *values)
     if not ids:
         return 0

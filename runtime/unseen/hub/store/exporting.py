@@ -21,6 +21,8 @@ _COLUMNS = (
 ).split()
 # Where the separator is a semicolon or a tab, a spreadsheet also starts a cell after one of those.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
+# A terminal would obey these. Tabs and line breaks stay.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
 def dialog_record(description: Description, turns: Sequence[Turn]) -> Record:
@@ -95,7 +97,7 @@ def _dialog(description: dialog_pb2.Description, turns: Iterable[dialog_pb2.Turn
 
 
 def _as_text(cell: str) -> str:
-    return _FORMULA.sub(r"\1'", cell.replace("\0", " "))
+    return _FORMULA.sub(r"\1'", _CONTROLS.sub(" ", cell))
 
 
 def _local(stamp: Timestamp, zone: tzinfo | None) -> str:

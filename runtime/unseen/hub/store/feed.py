@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from unseen.errors import UnseenError
 from unseen.hub.store.database import Database
-from unseen.hub.store.diary import Diary, unpacked
+from unseen.hub.store.diary import Diary
+from unseen.hub.store.rows import unpacked
 from unseen.v1 import home_pb2 as api
 
 HEARTBEAT_SECONDS = 15  # of silence, after which a watcher is sent an empty update
@@ -104,7 +105,8 @@ class Feed:
     def _update(self, revision: int, event_id: int, event: bytes | None, maps: bytes) -> api.Update:
         if event is None:
             return api.Update(cursor=self._cursor(revision), deleted=event_id)
-        return api.Update(cursor=self._cursor(revision), event=unpacked(event_id, event, maps))
+        found = unpacked(self._database, (event_id, event, maps))
+        return api.Update(cursor=self._cursor(revision), event=found)
 
     def _cursor(self, revision: int) -> str:
         return f"{self._identity}-{revision}"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from unseen.config.integrations import Mqtt
-from unseen.errors import UnseenError
+from unseen.errors import Refusal, UnseenError
 from unseen.hub.integration import ChangeKind, HomeAccess
 from unseen.integrations.mqtt.broker import Broker, Message
 from unseen.integrations.mqtt.discovery import Payload, Topics, as_state, camera_state, slug_of
@@ -16,6 +16,7 @@ from unseen.integrations.mqtt.replies import Replies
 from unseen.v1 import home_pb2 as api
 
 _log = logging.getLogger(__name__)
+_RETRY_SECONDS = 2
 
 
 class Bridge:
@@ -51,10 +52,16 @@ class Bridge:
 
     async def keep(self) -> None:
         self._broker.start()
-        await asyncio.gather(self._speak(), self._listen(), self._reviews.keep())
+        await asyncio.gather(self._keep_speaking(), self._listen(), self._reviews.keep())
 
     def close(self) -> None:
         self._broker.close()
+
+    async def _keep_speaking(self) -> None:
+        while True:
+            with suppress(Refusal):  # the diary cannot be read for now
+                return await self._speak()
+            await asyncio.sleep(_RETRY_SECONDS)
 
     async def _speak(self) -> None:
         """Only while connected. What happens meanwhile waits in the diary, not in a queue."""

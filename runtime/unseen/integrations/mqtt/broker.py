@@ -89,9 +89,9 @@ class Broker:
         result = self._client.publish(topic, text, qos=1, retain=retain)
         self._sent += result.rc != MQTTErrorCode.MQTT_ERR_QUEUE_SIZE
 
-    async def keep_pace(self) -> None:
+    async def keep_pace(self, most_unconfirmed: int = _MOST_UNCONFIRMED) -> None:
         """Returns once the broker has nearly caught up: paho drops what overflows its queue."""
-        while self._sent - self._confirmed > _MOST_UNCONFIRMED:
+        while self._sent - self._confirmed > most_unconfirmed:
             await asyncio.sleep(0.01)
 
     def close(self) -> None:
@@ -106,7 +106,8 @@ class Broker:
     ) -> None:
         self._refused = f"it refused the login: {code}" if code.is_failure else ""
         if not code.is_failure:
-            client.subscribe([(topic, 1) for topic in self._topics])
+            if self._topics:
+                client.subscribe([(topic, 1) for topic in self._topics])
             self._tell("")
 
     def _on_publish(self, *_: object) -> None:

@@ -17,7 +17,8 @@ from unseen.hub.asking_limits import reason_not_to_ask
 from unseen.hub.store import database as storage
 from unseen.hub.store.database import Database
 from unseen.hub.store.diary import Diary
-from unseen.hub.store.erasing import apply_retention, forget, wipe
+from unseen.hub.store.erasing import forget, wipe
+from unseen.hub.store.retention import apply_retention
 from unseen.ipc import wire
 from unseen.v1 import home_pb2 as api
 
@@ -88,6 +89,7 @@ def test_retention_by_age_spares_open_dialogs_and_events_from_an_unset_clock(dat
         add(database, ended=now - 31 * DAY, state=api.Event.OPEN),
         add(database, ended=500),
         add(database, ended=now - 29 * DAY),
+        add(database, "under a stale clock", now - 1400 * DAY),
     ]
     assert apply_retention(database, Retention(age="forever"), now) == 0
     assert apply_retention(database, Retention(age="30d"), now) == 1
