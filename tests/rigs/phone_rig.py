@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hub_rig import eventually
+
 PATIENCE_MS = 60_000
 OFFLINE = [
     "--disable-background-networking",
@@ -39,6 +41,7 @@ class Phone:
         self.answers = self.page.locator("#conversation .answered p")
         self.sentence = self.page.locator("#conversation .sentence")
         self.note = self.page.locator("#dialog-note")
+        self.correction_box = self.page.get_by_label("What the diary should say")
         self.entries = self.page.locator(".entry")
 
     def _note(self, message):
@@ -64,6 +67,65 @@ class Phone:
 
     def calls(self, method):
         return [sent.post_data_json for sent in self.requests if sent.url.endswith(f"/{method}")]
+
+    def hold(self, method):
+        """The calls wait in the returned list until they are let through."""
+        held = []
+        self.page.route(f"**/{method}", lambda route: held.append(route))
+        return held
+
+    def first_of(self, held):
+        return self.eventually(lambda: held)[0]
+
+    def eventually(self, find):
+        # Playwright runs handlers only during one of its own calls.
+        return eventually(lambda: self.page.title() and find())
+
+    def fail(self, method, code=None, message=""):
+        """Until `mend`, the calls are refused with `code`, or with none they get no reply."""
+
+        def answer(route):
+            if code:
+                route.fulfill(status=503, json={"code": code, "message": message})
+            else:
+                route.abort()
+
+        self.calls_may_fail = True
+        self.page.route(f"**/{method}", answer)
+
+    def mend(self, method):
+        self.page.unroute(f"**/{method}")
+
+    def stop_clock(self):
+        """From now on, time passes in the page only through `page.clock`."""
+        self.page.clock.install(time=0)
+        self.page.clock.pause_at(3600)
+
+    def stored(self):
+        return self.page.evaluate("Object.values(localStorage)")
+
+    def set_hidden(self, hidden):
+        self.page.evaluate(
+            """value => {
+                Object.defineProperty(document, "hidden", {value, configurable: true});
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    def start_streams_afresh(self):
+        """As the hub does when a cursor is too old."""
+        self.page.route(
+            "**/Watch?*", lambda route: route.continue_(url=route.request.url.partition("?")[0])
+        )
+
+
+def answers_in(hub, event):
+    return [turn.answer if turn.HasField("answer") else None for turn in hub.event(event).turns]
+
+
+def write_entry(hub, answer, **sighting):
+    return hub.own.finish(hub.own.answer(hub.add_event(**sighting), answer).event)
 
 
 @contextmanager

@@ -6,25 +6,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from hub_rig import eventually
+from phone_rig import answers_in
 
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b> &amp;'
-
-
-def answers_in(hub, event):
-    return [turn.answer if turn.HasField("answer") else None for turn in hub.event(event).turns]
-
-
-def hold_calls(phone, method):
-    """The calls wait in the returned list until they are let through."""
-    held = []
-    phone.page.route(f"**/{method}", lambda route: held.append(route))
-    return held
-
-
-def first_held(phone, held):
-    # Playwright runs a route's handler only during one of its own calls.
-    return eventually(lambda: phone.page.title() and held)[0]
 
 
 def test_the_demo_leads_from_its_link_to_a_sentence_in_the_diary(open_phone, tmp_path):
@@ -36,8 +20,9 @@ def test_the_demo_leads_from_its_link_to_a_sentence_in_the_diary(open_phone, tmp
         try:
             phone = open_phone(demo.stdout.readline().strip())
             phone.shows("This is all the device kept")
-            phone.answer("I was looking for my slippers")
+            phone.tap("Yes")
             expect(phone.questions).to_have_count(2)
+            phone.answer_box.fill("I was looking for my slippers")
             phone.tap("Finish now")
             expect(phone.sentence).to_contain_text("slippers")
             sentence = phone.sentence.text_content()
@@ -53,7 +38,8 @@ def test_a_dialog_is_answered_by_skipping_tapping_and_typing(hub, phone):
     expect(phone.page.locator("[aria-live]")).to_contain_text(event.question.text)
     expect(phone.page).to_have_title("(1) unseen")
     phone.tap("Skip question")
-    phone.tap("Yes")
+    expect(phone.questions).to_have_count(2)
+    phone.tap("No")
     expect(phone.questions).to_have_count(3)
     expect(phone.page.locator("#answer-form :focus, #answer-form:focus")).to_have_count(1)
     phone.answer_box.fill("I slipped on the rug")
@@ -62,8 +48,8 @@ def test_a_dialog_is_answered_by_skipping_tapping_and_typing(hub, phone):
 
     expect(phone.sentence).to_contain_text("rug")
     assert phone.sentence.text_content() == hub.event(event).description.text
-    assert answers_in(hub, event) == [None, "Yes", "I slipped on the rug"]
-    expect(phone.answers).to_have_text(["Skipped", "Yes", "I slipped on the rug"])
+    assert answers_in(hub, event) == [None, "No", "I slipped on the rug"]
+    expect(phone.answers).to_have_text(["Skipped", "No", "I slipped on the rug"])
     phone.tap("Done")
     phone.shows("Nothing to ask")
 
@@ -128,9 +114,7 @@ def test_a_double_tap_does_not_answer_the_next_question(hub, phone):
     event = hub.add_event()
     skip = phone.button("Skip question")
     expect(skip).to_be_enabled()
-    # With the page's clock stopped, every later tap is a quick one.
-    phone.page.clock.install(time=0)
-    phone.page.clock.pause_at(3600)
+    phone.stop_clock()
     with phone.page.expect_response("**/Skip") as reply:
         skip.dblclick()
     reply.value.finished()
@@ -159,9 +143,9 @@ def test_each_open_dialog_keeps_its_own_draft(hub, phone):
 
 def test_the_slower_of_two_phones_is_told_and_keeps_its_words(hub, phone, open_phone):
     event = hub.add_event()
-    held = hold_calls(phone, "Answer")
+    held = phone.hold("Answer")
     phone.answer("I was stretching")
-    late = first_held(phone, held)
+    late = phone.first_of(held)
     open_phone(hub.link()).answer("I dropped a sock")
     expect(phone.answers).to_have_text(["I dropped a sock"])
     late.continue_()
@@ -176,16 +160,22 @@ def test_a_phone_is_told_when_the_question_changes_under_its_draft(hub, phone):
     hub.own.answer(event, "I dropped a sock")
     expect(phone.note).to_contain_text("already answered on another phone")
     expect(phone.answer_box).to_have_value("I was stretching")
+    expect(phone.button("Skip question")).to_be_enabled()
+    phone.answer_box.press("Enter")
+    assert phone.calls("Answer") == []
+    phone.tap("Use for this question")
+    phone.tap("Send")
+    expect(phone.answers).to_have_text(["I dropped a sock", "I was stretching"])
 
 
 @pytest.mark.parametrize("is_on_its_way", [False, True])
 def test_an_answer_that_missed_the_dialog_can_become_the_correction(hub, phone, is_on_its_way):
     event = hub.add_event()
-    held = hold_calls(phone, "Answer")
+    held = phone.hold("Answer")
     phone.answer_box.fill("I was stretching.")
     if is_on_its_way:
         phone.tap("Send")
-        first_held(phone, held)
+        phone.first_of(held)
     hub.own.finish(event)
     for route in held:
         route.continue_()
@@ -199,9 +189,9 @@ def test_an_answer_that_missed_the_dialog_can_become_the_correction(hub, phone, 
 
 def test_a_late_reply_does_not_bring_back_an_old_question(hub, phone):
     event = hub.add_event()
-    held = hold_calls(phone, "Answer")
+    held = phone.hold("Answer")
     phone.answer("I dropped a sock")
-    call = first_held(phone, held)
+    call = phone.first_of(held)
     reply = call.fetch()
     hub.own.finish(event)
     expect(phone.sentence).to_contain_text("sock")
@@ -251,26 +241,16 @@ def test_a_silent_stream_is_resumed_from_its_cursor(hub, phone):
 
 
 def test_a_draft_outlasts_a_sleep_after_which_the_stream_starts_afresh(hub, phone):
-    def set_hidden(hidden):
-        phone.page.evaluate(
-            """value => {
-                Object.defineProperty(document, "hidden", {value, configurable: true});
-                document.dispatchEvent(new Event("visibilitychange"));
-            }""",
-            hidden,
-        )
-
     event, deleted = hub.add_event(), hub.add_event(camera="kitchen")
     expect(phone.page).to_have_title("(2) unseen")
     phone.answer_box.fill("I was stretching.")
-    set_hidden(True)
+    phone.set_hidden(True)
     hub.own.finish(event)
     hub.own.delete(deleted)
-    afresh = f"{hub.url}/unseen.v1.Home/Watch"
-    phone.page.route("**/Watch?*", lambda route: route.continue_(url=afresh))
-    set_hidden(False)
+    phone.start_streams_afresh()
+    phone.set_hidden(False)
     expect(phone.sentence).to_have_text(hub.event(event).description.text)
-    expect(phone.page.get_by_role("blockquote")).to_have_text("I was stretching.")
+    expect(phone.answer_box).to_have_value("I was stretching.")
     expect(phone.page).to_have_title("unseen")
 
 
@@ -312,3 +292,19 @@ def test_the_narrowest_phone_fits_long_words_and_keeps_large_targets(hub, open_p
             }"""
         )
         assert misfits == []
+
+
+@pytest.mark.parametrize("width", [320, 390])
+def test_four_choices_leave_room_for_the_question_and_a_kept_draft(hub, open_phone, width):
+    event = hub.add_event()
+    phone = open_phone(hub.link(), width=width, height=568)
+    choices = phone.page.locator("#choices button")
+    expect(choices).to_have_text(list(event.question.choices))
+    assert choices.count() == 4
+    for shown in (*choices.all(), phone.questions, phone.button("Finish now")):
+        expect(shown).to_be_in_viewport(ratio=0.99)
+
+    phone.answer_box.fill("I was stretching")
+    hub.own.answer(event, "Yes")
+    for shown in (phone.button("Discard"), phone.answer_box, phone.questions.last):
+        expect(shown).to_be_in_viewport(ratio=0.99)

@@ -4,52 +4,14 @@ from google.protobuf.json_format import MessageToDict
 from playwright.sync_api import expect
 
 from hub_rig import HubRig
+from phone_rig import write_entry
 from unseen.v1.home_pb2 import CameraStatus, HomeStatus
 
 DAY_SECONDS = 86_400
 
 
-def write_entry(hub, answer, **sighting):
-    return hub.own.finish(hub.own.answer(hub.add_event(**sighting), answer).event)
-
-
 def in_pages_of_two(route):
     route.continue_(post_data=route.request.post_data_json | {"limit": 2})
-
-
-def test_pairing_hides_the_code_and_outlasts_a_second_use_of_it(hub, open_phone, result_of):
-    link = hub.link()
-    phone = open_phone(link)
-    phone.shows("Nothing to ask")
-    assert phone.page.url == f"{hub.url}/"
-    assert phone.page.evaluate("document.cookie") == ""
-    assert result_of("phones", "--config", hub.config)[-1]["name"].startswith("Chrome on ")
-
-    phone.calls_may_fail = True
-    phone.page.goto("about:blank")
-    phone.page.goto(link)
-    phone.shows("Nothing to ask")
-
-    stranger = open_phone(link, calls_may_fail=True)
-    stranger.shows("This phone is not paired")
-    expect(stranger.page.locator("#pairing-refusal")).to_contain_text("code")
-
-
-def test_a_revoked_phone_loses_the_diary_until_it_pairs_again(hub, open_phone, unseen, result_of):
-    write_entry(hub, "I dropped a sock")
-    phone = open_phone(hub.link(), calls_may_fail=True)
-    phone.go_to("Diary")
-    phone.entries.tap()
-    phone.tap("Correct")
-    newest = result_of("phones", "--config", hub.config)[-1]
-    unseen("phones", "--config", hub.config, "--revoke", newest["id"])
-
-    phone.shows("Run unseen pair on the device")
-    assert "sock" not in phone.page.content()
-    expect(phone.page.locator("canvas, dialog[open]")).to_have_count(0)
-    phone.page.goto(hub.link())  # only the fragment differs, so the page is not loaded again
-    phone.go_to("Diary")
-    expect(phone.entries).to_contain_text("sock")
 
 
 def test_the_diary_is_read_by_day_and_searched(hub, open_phone):
@@ -100,7 +62,7 @@ def test_an_entry_is_corrected(hub, phone):
     phone.go_to("Diary")
     phone.entries.tap()
     phone.tap("Correct")
-    text_box = phone.page.get_by_label("What the diary should say")
+    text_box = phone.correction_box
     expect(text_box).to_have_value(event.description.text)
     text_box.fill("It was a glove.")
     text_box.press("Escape")

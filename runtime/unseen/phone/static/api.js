@@ -34,20 +34,21 @@ export async function call(method, request = {}) {
     throw new Unreachable();
   }
   if (response.ok) return body;
-  if (body.code === "unauthenticated" && method !== "Pair") unpaired();
-  throw new Refusal(body);
+  const refusal = new Refusal(body);
+  if (refusal.code === "unauthenticated" && method !== "Pair") unpaired(refusal);
+  throw refusal;
 }
 
 export const retryDelayMs = (failures) => Math.min(250 * 2 ** failures, 4000);
 
-// Only for calls that are safe to repeat.
+// Only for calls that are safe to repeat. "unavailable" may pass, as when a full disk is cleared.
 export async function callUntilReached(method, request, onFailure = () => {}) {
   for (let failures = 0; ; failures++) {
     try {
       return await call(method, request);
     } catch (error) {
-      if (!(error instanceof Unreachable)) throw error;
-      onFailure();
+      if (!(error instanceof Unreachable) && error.code !== "unavailable") throw error;
+      onFailure(error);
       await new Promise((resume) => setTimeout(resume, retryDelayMs(failures)));
     }
   }

@@ -1,9 +1,9 @@
 // The Cameras view, and the device's state at the top of every view.
 
-import { call } from "./api.js";
 import { button, byId, element, setText, setUsable, syncChildren } from "./dom.js";
-import { homeStatus, takeStatus } from "./home.js";
-import { report } from "./notices.js";
+import { homeStatus } from "./home.js";
+import { ordersUnderWay, pause, resume } from "./pausing.js";
+import { settler } from "./settling.js";
 import { asSentence, sinceOf } from "./wording.js";
 
 // The summary names the first of these that any camera is in.
@@ -19,17 +19,10 @@ const STATES = {
 const UNKNOWN = { words: "Unknown", tone: "idle" };
 
 const isPaused = (camera) => camera.state === "PAUSED";
-
-async function pause(request) {
-  const before = homeStatus();
-  try {
-    const status = await call("Pause", request);
-    // If the stream has spoken since, it may be ahead of this reply, and will not stay behind.
-    if (homeStatus() === before) takeStatus(status);
-  } catch (error) {
-    report(error);
-  }
-}
+const covers = (order, { name }) => !order.camera || order.camera === name;
+// A pause is tried until it arrives, and a resume must not wait behind it.
+const mayResume = () => ordersUnderWay().every((order) => order.resume);
+const busyLabel = (order) => order && (order.resume ? "Resuming…" : "Pausing…");
 
 function drawState(node, state, share = "") {
   const { words, tone } = STATES[state] ?? UNKNOWN;
@@ -49,10 +42,11 @@ function drawSummary(cameras, reachable) {
 
 function cameraCard({ name }) {
   let paused;
+  const isSettled = settler();
   const state = element("p", { class: "state" });
   const detail = element("p", { class: "detail" });
   const since = element("p", { class: "detail" });
-  const toggle = button("", () => pause({ camera: name, resume: paused }));
+  const toggle = button("", () => (paused ? resume(name) : pause(name)));
   const about = element("div", {}, element("h2", {}, name), state, detail, since);
   return {
     node: element("li", { class: "card camera" }, about, toggle),
@@ -61,10 +55,52 @@ function cameraCard({ name }) {
       drawState(state, camera.state);
       setText(detail, asSentence(camera.detail ?? ""));
       setText(since, camera.since ? sinceOf(camera.since) : "");
-      setText(toggle, paused ? "Resume" : "Pause");
-      toggle.setAttribute("aria-label", `${toggle.textContent} ${name}`);
+      const order = ordersUnderWay().findLast((order) => covers(order, camera));
+      const label = busyLabel(order) ?? (paused ? "Resume" : "Pause");
+      setText(toggle, label);
+      toggle.setAttribute("aria-label", `${label} ${name}`);
+      toggle.classList.toggle("busy", Boolean(order));
+      setUsable(toggle, isSettled(label) && !order && (!paused || mayResume()));
     },
   };
+}
+
+function buttonForAll(id, label, action) {
+  const isSettled = settler();
+  byId(id).addEventListener("click", () => action());
+  return (order, hasWork) => {
+    setText(byId(id), busyLabel(order) ?? label);
+    byId(id).classList.toggle("busy", Boolean(order));
+    const isUsable = hasWork && !order;
+    setUsable(byId(id), isSettled(isUsable) && isUsable);
+  };
+}
+
+const drawPauseAll = buttonForAll("pause-all", "Pause all", pause);
+const drawResumeAll = buttonForAll("resume-all", "Resume all", resume);
+
+function drawDock(cameras) {
+  const orders = ordersUnderWay();
+  const forAll = (resume) => orders.find((order) => !order.camera && order.resume === resume);
+  byId("camera-dock").hidden = !cameras.length;
+  drawPauseAll(forAll(false), !cameras.every(isPaused) || orders.some(({ resume }) => resume));
+  drawResumeAll(forAll(true), cameras.some(isPaused) && mayResume());
+}
+
+function drawOverdue(cameras) {
+  const late = ordersUnderWay().filter(({ isLate }) => isLate);
+  const overdue = (resume) =>
+    cameras
+      .filter((camera) => isPaused(camera) === resume)
+      .filter((camera) => late.some((order) => order.resume === resume && covers(order, camera)))
+      .map(({ name }) => name)
+      .join(", ");
+  const [unpaused, unresumed] = [overdue(false), overdue(true)];
+  const warning = unpaused
+    ? `NOT yet paused: ${unpaused}. Still trying, so keep this page open.`
+    : unresumed && `Not yet resumed: ${unresumed}.`;
+  byId("overdue").hidden = !warning;
+  setText(byId("overdue"), warning);
 }
 
 export function drawCameras(reachable) {
@@ -79,10 +115,6 @@ export function drawCameras(reachable) {
     ? "A paused camera is closed until you resume it."
     : "No camera is set up.";
   setText(byId("camera-footnote"), `${note}\nunseen ${version}`);
-  byId("camera-dock").hidden = !cameras.length;
-  setUsable(byId("pause-all"), !cameras.every(isPaused));
-  setUsable(byId("resume-all"), cameras.some(isPaused));
+  drawDock(cameras);
+  drawOverdue(cameras);
 }
-
-byId("pause-all").addEventListener("click", () => pause({}));
-byId("resume-all").addEventListener("click", () => pause({ resume: true }));

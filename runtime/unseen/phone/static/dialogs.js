@@ -1,60 +1,75 @@
-// The resident's side of each dialog: what is typed, what is on its way, and which one is shown.
+// Which dialogs wait and which is shown. One that the resident is busy with is never replaced.
 
-import { callUntilReached } from "./api.js";
-import { allEvents, changed, eventById, isOpen, takeEvent } from "./home.js";
-import { asSentence } from "./wording.js";
+import {
+  allDialogs,
+  amend,
+  dialogOf,
+  forgetDialog,
+  forgetDrafts,
+  hasDraft,
+  hasUnsent,
+} from "./drafts.js";
+import { allEvents, changed, eventById, isErased, isOpen } from "./home.js";
+import { TOO_LATE, positionOf } from "./sending.js";
+import { currentView } from "./tabs.js";
 
-const TOO_LATE = {
-  ALREADY_ANSWERED: "That question was already answered on another phone.",
-  CLOSED: "This conversation ended before your answer was sent.",
-};
-
-const dialogs = new Map();
 let shownId = null;
 
-export function dialogOf(eventId) {
-  if (!dialogs.has(eventId)) {
-    dialogs.set(eventId, { draft: "", note: "", sending: null, questionId: "", tookPart: false });
-  }
-  return dialogs.get(eventId);
+export const isDeleted = (event) => event.state === "DELETED";
+
+// A heading stands in for an event that is deleted, or not yet loaded after a reload.
+function eventOf({ id, camera, started, cause }) {
+  const state = isErased(id) ? "DELETED" : "LOADING";
+  return eventById(id) ?? { id, camera, started, cause, state };
 }
 
-export const isInUse = (eventId) => eventId === shownId || Boolean(dialogs.get(eventId)?.draft);
+const isOnScreen = ({ id }) => id === shownId && currentView() === "questions";
 
-// A dialog that has ended stays until it is dismissed if the resident had a hand in it.
-function needsResident(event) {
-  const dialog = dialogs.get(event.id);
-  return isOpen(event) || dialog?.tookPart || dialog?.draft;
+function needsResident(dialog) {
+  if (hasUnsent(dialog)) return true;
+  if (isErased(dialog.id)) return dialog.stays && isOnScreen(dialog);
+  return dialog.stays || isOpen(eventOf(dialog));
+}
+
+export function dialogsInUse() {
+  const ids = allDialogs()
+    .filter(needsResident)
+    .map(({ id }) => id);
+  return shownId ? [shownId, ...ids] : ids;
 }
 
 export function currentDialogs() {
-  const waiting = allEvents()
+  allEvents().filter(isOpen).forEach(dialogOf);
+  for (const dialog of allDialogs())
+    if (isErased(dialog.id) && !needsResident(dialog)) forgetDialog(dialog);
+  const waiting = allDialogs()
     .filter(needsResident)
     .sort((a, b) => a.id - b.id);
-  if (waiting.length && !waiting.some(({ id }) => id === shownId)) shownId = waiting[0].id;
   waiting.forEach(noticeMovedOn);
-  return { waiting, shown: eventById(shownId) };
+  if (waiting.length && !waiting.some(({ id }) => id === shownId))
+    shownId = (waiting.find(hasUnsent) ?? waiting[0]).id;
+  const dialog = waiting.find(({ id }) => id === shownId);
+  // Otherwise, when this one ends, another's question would appear in its place.
+  if (waiting.length > 1 && isOnScreen(dialog)) dialog.stays = true;
+  return { waiting: waiting.map(eventOf), shown: dialog ? eventOf(dialog) : eventById(shownId) };
 }
 
 // Words typed for one question must not go to the next unawares.
-function noticeMovedOn(event) {
-  const dialog = dialogOf(event.id);
-  const questionId = event.questionId ?? "";
-  if (questionId === dialog.questionId) return;
-  if (dialog.questionId && dialog.draft && !dialog.sending) {
-    const wasAnswered = (event.turns?.length ?? 0) > dialog.turnCount;
-    dialog.note = tooLate(wasAnswered ? "ALREADY_ANSWERED" : "CLOSED", dialog);
+function noticeMovedOn(dialog) {
+  const event = eventById(dialog.id);
+  if (!event || dialog.sending) return;
+  const position = positionOf(event);
+  if (position.questionId === dialog.questionId) return;
+  if (dialog.questionId && hasDraft(dialog)) {
+    const outcome = position.turnCount > dialog.turnCount ? "ALREADY_ANSWERED" : "CLOSED";
+    amend(dialog, { note: TOO_LATE[outcome], isStale: true });
   }
-  Object.assign(dialog, { questionId, turnCount: event.turns?.length ?? 0 });
-}
-
-function tooLate(outcome, dialog) {
-  return TOO_LATE[outcome] + (dialog.draft ? " What you typed is kept below." : "");
+  amend(dialog, position);
 }
 
 // On a later visit, a new question matters more than the last sentence.
 document.addEventListener("visibilitychange", () => {
-  for (const dialog of dialogs.values()) dialog.tookPart = false;
+  for (const dialog of allDialogs()) dialog.stays = false;
 });
 
 export function show(eventId) {
@@ -62,56 +77,21 @@ export function show(eventId) {
   changed();
 }
 
-export function dismiss(eventId) {
-  dialogs.delete(eventId);
+export const keepShown = (event) => amend(dialogOf(event), { stays: true });
+export const reuseDraft = (event) => amend(dialogOf(event), { isStale: false, note: "" });
+
+export function setDraft(event, draft) {
+  const dialog = dialogOf(event);
+  amend(dialog, { draft, stays: true });
+  if (!draft && !dialog.sending) reuseDraft(event);
+}
+
+export function dismiss(event) {
+  forgetDialog(event);
   show(null);
 }
 
 export function forgetDialogs() {
-  dialogs.clear();
+  forgetDrafts();
   show(null);
-}
-
-export function setDraft(eventId, draft) {
-  const dialog = dialogOf(eventId);
-  dialog.draft = draft;
-  if (!draft) dialog.note = "";
-  changed();
-}
-
-export function sendDraft(event) {
-  const typed = dialogOf(event.id).draft.trim();
-  setDraft(event.id, "");
-  send(event, "Answer", { questionId: event.questionId, text: typed }, typed);
-}
-
-export const choose = (event, text) =>
-  send(event, "Answer", { questionId: event.questionId, text });
-export const skip = (event) => send(event, "Skip", { questionId: event.questionId });
-export const finish = (event) => send(event, "Finish", { eventId: event.id });
-
-async function send(event, method, request, typed = "") {
-  const dialog = dialogOf(event.id);
-  const giveTypedBack = () => (dialog.draft = [typed, dialog.draft].filter(Boolean).join(" "));
-  const sayRetrying = () => {
-    dialog.note = "Not sent yet. It will go as soon as the device is back.";
-    changed();
-  };
-  Object.assign(dialog, { sending: request, note: "", tookPart: true });
-  changed();
-  try {
-    const reply = await callUntilReached(method, request, sayRetrying);
-    takeEvent(method === "Finish" ? reply : reply.event);
-    noticeMovedOn(eventById(event.id) ?? event);
-    dialog.note = "";
-    if (reply.outcome in TOO_LATE) {
-      giveTypedBack();
-      dialog.note = tooLate(reply.outcome, dialog);
-    }
-  } catch (refusal) {
-    giveTypedBack();
-    dialog.note = asSentence(refusal.message);
-  }
-  dialog.sending = null;
-  changed();
 }

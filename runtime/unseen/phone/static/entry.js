@@ -33,9 +33,17 @@ export function entry({ id, camera, started }) {
     element("summary", {}, origin, sentence, state),
     element("div", { class: "stack wide" }, chat.node, actions),
   );
+  // Damaged maps never come, so they are asked for once.
+  let hasAsked = false;
   details.addEventListener("toggle", async () => {
     changed();
-    if (details.open && !eventById(id)?.maps) await loadEvent(id).catch(report);
+    if (details.open && !hasAsked && !eventById(id)?.maps) {
+      hasAsked = true;
+      await loadEvent(id).catch((error) => {
+        hasAsked = false;
+        report(error);
+      });
+    }
     requestAnimationFrame(() => details.open && details.scrollIntoView({ block: "nearest" }));
   });
   return {

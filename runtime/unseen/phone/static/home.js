@@ -23,6 +23,7 @@ export function changed() {
 
 export const homeStatus = () => status;
 export const eventById = (id) => events.get(id);
+export const isErased = (id) => erased.has(id);
 export const allEvents = () => [...events.values()];
 export const isOpen = (event) => event.state === "OPEN";
 export const isCorrected = (event) => event.description?.review === "corrected";

@@ -1,30 +1,46 @@
 // Pairs, follows the stream, and draws the views whenever something changes.
 
-import { onUnpaired } from "./api.js";
+import { callUntilReached, onUnpaired } from "./api.js";
 import { drawCameras } from "./cameras.js";
-import { forgetCorrections } from "./correction.js";
+import {
+  correctionsInUse,
+  drawCorrection,
+  forgetCorrections,
+  resumeCorrection,
+} from "./correction.js";
 import { cancelDeletion } from "./deletion.js";
-import { forgetDialogs, isInUse } from "./dialogs.js";
+import { dialogsInUse, forgetDialogs } from "./dialogs.js";
 import { drawDiary, forgetDiary, loadDiary, refreshSearch } from "./diary.js";
 import { byId, setText } from "./dom.js";
 import * as home from "./home.js";
 import "./keyboard.js";
 import { clearNotices, report } from "./notices.js";
-import { pairFromLink } from "./pairing.js";
+import { pair, sayWhyUnpaired, takeLink } from "./pairing.js";
 import { drawQuestions } from "./questions.js";
+import { resumeSending } from "./sending.js";
 import { watch } from "./stream.js";
 import { currentView, drawTabs, openView } from "./tabs.js";
 import { asSentence } from "./wording.js";
 
+const OUT_OF_REACH = "The device is out of reach.";
+
 let stopWatching = () => {};
-let reachable = true;
+// Why the page is not up to date, or "" if it is.
+let trouble = "";
 // From a reset until the stream has caught up: the held events that it has not sent again.
 let unconfirmed = null;
 
-function setReachable(isReachable) {
-  reachable = isReachable;
+function setTrouble(reason) {
+  trouble = reason;
   home.changed();
 }
+
+function lost(error) {
+  if (error) setTrouble(error.code === "unavailable" ? asSentence(error.message) : OUT_OF_REACH);
+  else setTrouble(trouble || OUT_OF_REACH);
+}
+
+const eventsInUse = () => new Set([...dialogsInUse(), ...correctionsInUse()]);
 
 function handle({ reset, event, deleted, status }) {
   if (reset) unconfirmed = new Set(home.allEvents().map(({ id }) => id));
@@ -37,30 +53,36 @@ function handle({ reset, event, deleted, status }) {
     home.takeStatus(status);
     if (unconfirmed) finishReset();
   }
-  setReachable(true);
+  setTrouble("");
 }
 
 function finishReset() {
-  for (const id of unconfirmed) {
-    if (isInUse(id)) home.loadEvent(id).catch(report);
-    else home.drop(id);
-  }
+  const inUse = eventsInUse();
+  for (const id of unconfirmed) if (!inUse.has(id)) home.drop(id);
+  for (const id of inUse)
+    if (unconfirmed.has(id) || !home.eventById(id)) home.loadEvent(id).catch(report);
   unconfirmed = null;
   loadDiary();
+  resumeSending();
+  resumeCorrection();
   if (["connecting", "unpaired"].includes(currentView())) openView("questions");
 }
 
 async function start() {
-  const lost = () => setReachable(false);
+  const link = takeLink();
+  // Pairing again ends the old token, which the stream would take for a revocation.
+  stopWatching();
+  // Text kept under a pairing that has ended, perhaps with another diary, must not reach this one.
+  if (link && eventsInUse().size) await callUntilReached("Status", {}, lost).catch(() => {});
   // A refused code is no matter to a phone that is paired already, so the stream decides.
-  const refusal = await pairFromLink(lost);
-  setText(byId("pairing-refusal"), asSentence(refusal));
+  setText(byId("pairing-refusal"), link ? asSentence(await pair(link, lost)) : "");
   stopWatching();
   stopWatching = watch(handle, lost);
 }
 
-function leave() {
+function leave(refusal) {
   stopWatching();
+  sayWhyUnpaired(refusal);
   if (home.homeStatus()) setText(byId("pairing-refusal"), "");
   home.forgetHome();
   forgetDialogs();
@@ -68,7 +90,7 @@ function leave() {
   forgetCorrections();
   cancelDeletion();
   clearNotices();
-  setReachable(true);
+  setTrouble("");
   openView("unpaired");
 }
 
@@ -76,11 +98,13 @@ const isOnScreen = (node) => node.getClientRects().length > 0;
 
 function draw() {
   const focused = document.activeElement;
-  byId("unreachable").hidden = reachable;
+  byId("unreachable").hidden = !trouble;
+  setText(byId("unreachable"), trouble && `${trouble} Trying again…`);
   drawTabs();
-  drawCameras(reachable);
+  drawCameras(!trouble);
   drawQuestions();
   drawDiary();
+  drawCorrection();
   // Otherwise a screen reader would start again from the top of the page.
   if (!isOnScreen(focused)) {
     const heir = [...document.querySelectorAll("[data-takes-focus]")].find(isOnScreen);

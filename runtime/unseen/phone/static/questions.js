@@ -3,22 +3,27 @@
 import { openCorrection } from "./correction.js";
 import * as dialogs from "./dialogs.js";
 import { button, byId, element, onSubmit, setText, setUsable, syncChildren } from "./dom.js";
-import { changed, isOpen } from "./home.js";
+import { dialogOf, hasDraft } from "./drafts.js";
+import { isOpen } from "./home.js";
 import { announce } from "./notices.js";
+import { LEFT_OUT, canSendDraft, choose, finish, sendDraft, skip } from "./sending.js";
+import { settler } from "./settling.js";
 import { transcript } from "./transcript.js";
 import { dayAndTimeOf, lengthComplaint, stateOf, timeOf } from "./wording.js";
 
-// New controls ignore taps for this long, so a double tap cannot answer the next question.
-const SETTLE_MS = 500;
+const DELETED = "This event was deleted from the diary.";
 
 const answerBox = byId("answer");
 const conversation = byId("conversation");
+// A double tap must not answer the next question.
+const isSettled = settler();
 let shown;
 let step = "";
-let settling = null;
 let announced = new Set();
 
 const stepOf = (event) => `${event.id} ${event.state} ${event.questionId}`;
+// Nothing that was drawn of a deleted event may remain.
+const exchangeKey = (event) => `${event.id} ${dialogs.isDeleted(event)}`;
 
 export function drawQuestions() {
   const current = dialogs.currentDialogs();
@@ -31,29 +36,20 @@ export function drawQuestions() {
     ({ id }) => id,
     chip,
   );
-  syncChildren(conversation, shown ? [shown] : [], ({ id }) => id, exchange);
+  syncChildren(conversation, shown ? [shown] : [], exchangeKey, exchange);
   byId("no-questions").hidden = Boolean(shown);
   conversation.hidden = byId("dialog-dock").hidden = !shown;
-  const dialog = shown ? dialogs.dialogOf(shown.id) : { draft: "", note: "" };
+  const dialog = shown ? dialogOf(shown) : { draft: "" };
   drawTyped(dialog);
   byId("answer-form").setAttribute("aria-label", shown?.question?.text ?? "Answer");
   if (!shown) return;
   const isNewStep = step !== stepOf(shown);
-  if (isNewStep) settle();
+  step = stepOf(shown);
   drawControls(
     dialog,
     current.waiting.some(({ id }) => id !== shown.id),
   );
   if (isNewStep || dialog.sending) scrollToLatest();
-}
-
-function settle() {
-  step = stepOf(shown);
-  clearTimeout(settling);
-  settling = setTimeout(() => {
-    settling = null;
-    changed();
-  }, SETTLE_MS);
 }
 
 function announceNews(events) {
@@ -95,36 +91,51 @@ function exchange({ id, camera, started, cause }) {
   return {
     node: element("div", { class: "stack wide" }, heading, chat.node, outcome),
     update(event) {
-      chat.update(event, dialogs.dialogOf(id).sending);
-      outcome.hidden = isOpen(event);
+      chat.update(event, dialogOf(event).sending);
+      outcome.hidden = !event.description;
       setText(sentence, event.description?.text ?? "");
       setText(state, stateOf(event));
     },
   };
 }
 
-function drawTyped({ draft, note }) {
-  if (answerBox.value !== draft) answerBox.value = draft;
-  setText(byId("answer-length"), lengthComplaint(draft));
-  setText(byId("dialog-note"), note);
-  setText(byId("unsent"), draft.trim());
-  byId("use-unsent").hidden = !draft.trim();
+function noteOf(dialog) {
+  if (!shown) return "";
+  if (dialogs.isDeleted(shown)) return DELETED;
+  return dialog.note || (shown.description && hasDraft(dialog) ? LEFT_OUT : "");
 }
 
-function drawControls({ draft, sending }, othersWait) {
-  byId("answer-form").hidden = !isOpen(shown);
-  byId("review").hidden = isOpen(shown);
+function drawTyped(dialog) {
+  if (answerBox.value !== dialog.draft) answerBox.value = dialog.draft;
+  setText(byId("answer-length"), lengthComplaint(dialog.draft));
+  const note = noteOf(dialog);
+  const kept = hasDraft(dialog) ? " Your text is kept below." : "";
+  setText(byId("dialog-note"), note && note + kept);
+}
+
+function drawControls(dialog, othersWait) {
+  // Text whose question has gone stays in its box, and Done waits until it is used or discarded.
+  const isStranded = hasDraft(dialog) && (dialog.isStale || !isOpen(shown));
+  byId("stranded").hidden = !isStranded;
+  byId("reuse").hidden = !shown.question;
+  byId("use-unsent").hidden = byId("correct").hidden = !shown.description;
+  byId("answer-form").hidden = !isOpen(shown) && !isStranded;
+  byId("shortcuts").hidden = !isOpen(shown);
+  byId("review").hidden = isOpen(shown) || isStranded;
   setText(byId("done"), othersWait ? "Next" : "Done");
   syncChildren(byId("choices"), shown.question?.choices ?? [], String, (text) => ({
-    node: button(text, () => dialogs.choose(shown, text), { class: "choice" }),
+    node: button(text, () => choose(shown, text), { class: "choice" }),
   }));
   fitAnswerBox();
 
-  const ready = !settling && !sending;
+  const ready = isSettled(`${step} ${isStranded}`) && !dialog.sending;
   const answerable = ready && Boolean(shown.question);
-  for (const id of ["finish", "use-unsent", "correct", "done"]) setUsable(byId(id), ready);
+  const isTooLong = Boolean(lengthComplaint(dialog.draft));
+  for (const id of ["discard", "reuse", "use-unsent", "correct", "done"])
+    setUsable(byId(id), ready);
   for (const node of [byId("skip"), ...byId("choices").children]) setUsable(node, answerable);
-  setUsable(byId("send"), answerable && Boolean(draft.trim()) && !lengthComplaint(draft));
+  setUsable(byId("finish"), ready && !isTooLong);
+  setUsable(byId("send"), ready && canSendDraft(shown) && !isTooLong);
 }
 
 function fitAnswerBox() {
@@ -140,7 +151,8 @@ function scrollToLatest() {
 // The keyboard and a growing answer take their room from the conversation.
 new ResizeObserver(scrollToLatest).observe(conversation);
 
-answerBox.addEventListener("input", () => dialogs.setDraft(shown.id, answerBox.value));
+answerBox.addEventListener("focus", () => dialogs.keepShown(shown));
+answerBox.addEventListener("input", () => dialogs.setDraft(shown, answerBox.value));
 answerBox.addEventListener("keydown", (key) => {
   if (key.key !== "Enter" || key.shiftKey || key.isComposing) return;
   key.preventDefault();
@@ -148,12 +160,20 @@ answerBox.addEventListener("keydown", (key) => {
 });
 // Taking the focus from the text box would close the keyboard.
 byId("send").addEventListener("mousedown", (press) => press.preventDefault());
-onSubmit(byId("answer-form"), () => dialogs.sendDraft(shown));
-byId("skip").addEventListener("click", () => dialogs.skip(shown));
-byId("finish").addEventListener("click", () => dialogs.finish(shown));
-byId("done").addEventListener("click", () => dialogs.dismiss(shown.id));
-byId("correct").addEventListener("click", () => openCorrection(shown));
+onSubmit(byId("answer-form"), () => sendDraft(shown));
+byId("skip").addEventListener("click", () => skip(shown));
+byId("finish").addEventListener("click", () => finish(shown));
+byId("done").addEventListener("click", () => dialogs.dismiss(shown));
+byId("correct").addEventListener("click", () => {
+  dialogs.keepShown(shown);
+  openCorrection(shown);
+});
+byId("reuse").addEventListener("click", () => dialogs.reuseDraft(shown));
+byId("discard").addEventListener("click", () => {
+  if (dialogs.isDeleted(shown)) dialogs.dismiss(shown);
+  else dialogs.setDraft(shown, "");
+});
 byId("use-unsent").addEventListener("click", () => {
-  const { id } = shown;
-  openCorrection(shown, dialogs.dialogOf(id).draft, () => dialogs.setDraft(id, ""));
+  const event = shown;
+  openCorrection(event, dialogOf(event).draft, () => dialogs.setDraft(event, ""));
 });

@@ -7,20 +7,26 @@ const SILENCE_MS = 40_000;
 // Each delivery redraws the page, so a burst of updates is handed over in few.
 const BETWEEN_DELIVERIES_MS = 100;
 
-// EventSource hides the status code, and a call does not. Status also renews the cookie.
-const checkPairing = () => call("Status").catch(() => {});
-
-// Returns a function that stops watching.
+// Returns a function that stops watching. `onLost` is called at once, and again with the reason.
 export function watch(onUpdate, onLost) {
   let source, timer;
   let cursor = "";
   let failures = 0;
+  let isStopped = false;
   let lastDelivery = -Infinity;
   const arrived = [];
 
   function after(delayMs, action) {
     clearTimeout(timer);
     timer = setTimeout(action, delayMs);
+  }
+
+  // EventSource hides the status code, and a call does not. Status also renews the cookie.
+  function checkStatus() {
+    call("Status").catch((error) => {
+      const isStillLost = failures > 0 && !isStopped;
+      if (isStillLost) onLost(error);
+    });
   }
 
   function disconnect() {
@@ -57,13 +63,14 @@ export function watch(onUpdate, onLost) {
     deliver();
     after(retryDelayMs(failures++), reconnect);
     onLost();
-    checkPairing();
+    checkStatus();
   }
 
   document.addEventListener("visibilitychange", reconnect);
   reconnect();
-  checkPairing();
+  checkStatus();
   return () => {
+    isStopped = true;
     document.removeEventListener("visibilitychange", reconnect);
     disconnect();
     arrived.length = 0;
