@@ -110,14 +110,14 @@ def _read(chain: Path, key: Path) -> Certificate:
 
 
 def _span_to_cover(reading: Reading, leaf: x509.Certificate | None) -> tuple[datetime, datetime]:
-    """Both the clock's time and the believed one, as either may be right."""
+    """Both the clock's time and the believed one, as either may be right, if one can hold both."""
     now, believed = (
         datetime.fromtimestamp(t, timezone.utc) for t in (reading.now, reading.believed)
     )
     if reading.now < EARLIEST:  # only a lower bound is known
         now = believed = max(believed, leaf.not_valid_before_utc) if leaf else believed
     first, last = sorted((now, believed))
-    return first, last if last - first < _LIFE - 2 * _RENEW_BEFORE else first
+    return (first, last) if last - first < _LIFE - 2 * _RENEW_BEFORE else (believed, believed)
 
 
 def _serves(leaf: x509.Certificate, names: list[str], first: datetime, last: datetime) -> bool:

@@ -110,6 +110,6 @@ class Restoration:
 
 
 def _is_backup(path: Path) -> bool:
-    with suppress(sqlite3.DatabaseError), closing(connect_read_only(path, 0)) as file:
+    with suppress(sqlite3.DatabaseError), closing(connect(path, 0, "immutable=1")) as file:
         return file.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID
     return False

@@ -25,6 +25,8 @@ def connect_read_only(path: Path, wait: float) -> sqlite3.Connection:
     """It needs no space and no right to write. A log's index is kept in memory instead."""
     if not path.with_name(f"{path.name}-wal").exists():
         return connect(path, wait, "immutable=1")
+    if is_served(path.parent):  # what follows takes no locks
+        return connect(path, wait, "mode=ro")
     connection = connect(path, wait, "mode=ro&vfs=unix-none")
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     return connection

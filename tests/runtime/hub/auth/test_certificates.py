@@ -1,7 +1,7 @@
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from cryptography import x509
@@ -11,6 +11,7 @@ from unseen import Client, Refusal
 from unseen.config.reading import ConfigFile
 from unseen.hub.auth import certificates
 from unseen.hub.auth.certificates import authority, current_certificate
+from unseen.hub.clock import Reading
 
 
 def config_in(folder, **listen):
@@ -80,3 +81,12 @@ def test_a_client_refuses_a_hub_with_another_authority(hub, tmp_path):
     pairing = hub.own.pairing.model_copy(update={"authority": stranger})
     with Client(pairing, patience=0) as client, pytest.raises(Refusal, match="cannot reach"):
         client.status()
+
+
+@pytest.mark.parametrize("year", [1970, 2023, 2026, 2030, 2031, 2099])
+def test_a_wrong_clock_leaves_a_certificate_that_serves_at_the_right_time(tmp_path, year):
+    right = datetime(2030, 6, 1, tzinfo=timezone.utc)
+    config, wrong = config_in(tmp_path), right.replace(year=year, month=2)
+    current_certificate(config, Reading(right.timestamp()))
+    leaf = current_certificate(config, Reading(wrong.timestamp(), right.timestamp())).leaf
+    assert leaf.not_valid_before_utc < right < leaf.not_valid_after_utc

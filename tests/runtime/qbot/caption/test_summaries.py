@@ -55,7 +55,7 @@ def test_what_was_not_done_is_not_said_to_be(caption, answer, undone):
         (
             ["I heard a bang. Dad wasn't wearing his glasses and tripped"],
             "Dad trip|bang",
-            r"Dad[^.]* hear|^(?!.*Dad).*trip|wear",
+            r"Dad[^.]* hear|^(?!.*Dad).*trip|(?<!n't )wear",
         ),
         (
             ["he is standing still", "the video has the sound of a baby"],
