@@ -67,7 +67,7 @@ def test_a_start_far_ahead_erases_nothing_and_locks_nobody_out(tmp_path, days):
         assert abs(newest.ended.seconds - (ahead.ended.seconds - days * DAY)) <= 1
 
 
-@pytest.mark.parametrize("offset", [IN_1970, IN_2023])
+@pytest.mark.parametrize("offset", [IN_1970, IN_2023], ids=["1970", "2023"])
 @pytest.mark.parametrize("is_running", [True, False])
 def test_a_boot_at_a_stale_date(tmp_path, offset, is_running):
     with start(tmp_path, asking={"quiet_hours": "00:00-23:59"}, time_zone="UTC") as hub:

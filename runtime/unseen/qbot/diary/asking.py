@@ -37,7 +37,8 @@ def _opening(scene: Scene | None) -> str:
 
 def _wanted(scene: Scene | None, last: Heard, told: set[Fact], asked: set[str]) -> Iterator[str]:
     """Most pressing first. A routine answer leaves nothing."""
-    is_explained = told & {"purpose", "mistake"} and told.isdisjoint(WORRIES)
+    is_harmless = told & {"purpose", "mistake"} or told >= {"fine", "event"}
+    is_explained = is_harmless and told.isdisjoint(WORRIES)
     if "fall" in told or (scene and _was_down(scene) and not is_explained):
         is_seen_up = scene and scene.end.posture == "upright"
         may_be_down = "up" not in told and not is_seen_up

@@ -31,6 +31,7 @@ _CONTRADICTS: dict[Fact, set[Fact]] = {
 }
 # The docs promise these, so no model has a say in them. The tagger knows many more.
 _TELLS_NOTHING = re.compile(r"(?P<stop>stop)|skip|(i )?(don't know|do not know|dunno)")
+_STRAY_KEYS = re.compile(r"[^aeiouy]{5}|(.)\1\1")
 _MOST_WORDS_TO_DROP = 10  # a longer answer is kept, whatever the tagger makes of it
 _FEWEST_WORDS_ALONE = 4  # a shorter fragment is quoted
 _REMEMBERED_TURNS = 32
@@ -86,6 +87,7 @@ class Hearing:
         tagging = self._tagger.tag(split_typed(question), words)
         facts = tagging.facts
         may_drop = len(words) <= _MOST_WORDS_TO_DROP and facts.isdisjoint(WORRIES)
+        may_drop = may_drop and not any(map(self._may_be_a_name, words))
         if tagging.form == "nothing" and may_drop and any(word.is_word for word in words):
             return Heard(turn, facts & {"stop"})
         if tagging.form in ("quote", "nothing") or "?" in answer or not self._is_english(words):
@@ -99,6 +101,11 @@ class Hearing:
         is_guess = not is_safe and any(word.subject != "no" for word in rest)
         stated = rest if tagging.form == "statement" and not is_guess else ()
         return Heard(turn, facts, is_quoted=True, stated=stated)
+
+    def _may_be_a_name(self, word: Typed) -> bool:
+        """The tagger can take one that it has never met, such as "doordash", for stray keys."""
+        is_long = len(word.key) > 5 and word.key.isalpha()
+        return is_long and not self.lexicon.knows(word.key) and not _STRAY_KEYS.search(word.key)
 
     def _is_english(self, words: Sequence[Typed]) -> bool:
         """Names and slips are unknown words too, so this only backs the tagger up."""

@@ -54,6 +54,11 @@ _OTHER_PERSONS = word_set(
 _SPOKEN = re.compile(r"""(^|[\s:,(])["“'‘][^"”]*?\b(i|me|my)\b""", re.IGNORECASE)
 _ABBREVIATIONS = word_set(". st appt apt vs")
 _SOMEONE_ELSES = word_set("his her himself herself raining rained snowing snowed")
+_FIGURE_OF_SPEECH = re.compile(
+    r"^(nothing|not) \w+ \w"  # "nothing sat down" may be "nothing, I sat down"
+    r"|^(\w+ )?(me|myself)\b(?! and)"  # "not me was at work"
+    r"|(^|[.,!] )((oh|ah) )?i (see|mean|know|(don't )?think)( [.,!]|$)"
+)
 _LONGEST_COMPANION = 3  # words between "my" and "and I"
 
 
@@ -66,12 +71,26 @@ def can_retell(words: Sequence[Tagged], lexicon: Lexicon) -> bool:
         w.key in _SOMEONE_ELSES for w in before_anyone
     ):
         return False  # "hit his head", "was raining"
+    if _FIGURE_OF_SPEECH.search(" ".join(map(_with_its_pause, words))) or _says_me_for_my(words):
+        return False
     return not _SPOKEN.search(join_typed([word.typed for word in words])) and not any(
         word.key == "?"
         or (word.subject != "no" and not _may_follow_a_subject(word.key, lexicon))
         or (word.key in _OTHER_PERSONS and word.typed.text != "US")
         or (word.key in SPEAKER_WORDS.keys() - _ALSO_OTHER_WORDS and word.speaker == "no")
         for word in words
+    )
+
+
+def _with_its_pause(word: Tagged) -> str:
+    return word.key if word.pause == "no" else f". {word.key}"
+
+
+def _says_me_for_my(words: Sequence[Tagged]) -> bool:
+    """As in "finished me dinner": "me" straight after the speaker's own verb."""
+    return any(
+        me.key == "me" and (verb.subject != "no" or before.key == "i")
+        for before, verb, me in zip([*words[:1], *words], words, words[1:], strict=False)
     )
 
 
@@ -117,6 +136,7 @@ class Reteller:
             opens = _ends_a_sentence(written) and (
                 bool(space) or not written or word.speaker != "no"
             )
+            opens |= bool(space) and not any(earlier.is_word for earlier in written)  # an emoji
             subject = ""
             if word.subject != "no" and word.speaker == "no" and word.typed.is_word:
                 subject, text = f"{self._subject(_LEFT_OUT[word.subject])} ", text.lower()

@@ -35,6 +35,7 @@ def test_the_maps_choose_the_first_question(qbot, room, fall, got_up, came):
         (["I slipped on the mat but I'm not hurt"], ["Can you get up?"]),
         (["my dad fell off his chair"], ["Is anyone hurt, or unable to get up?"]),
         (["I was doing yoga"], []),
+        (["all good just looking for the remote"], []),
         (["I was on the floor on purpose"], []),
         (["I need help"], []),
         (["No", "I can't get up"], [HURT_OR_STUCK]),

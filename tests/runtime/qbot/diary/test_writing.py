@@ -74,6 +74,11 @@ def test_an_answer_is_retold_with_the_least_change(qbot, answer, entry):
         "Ich habe Tee gemacht",
         "me caí",
         "お茶",
+        "doordash",
+        "nothing sat down",
+        "not me was at work",
+        "Finished me dinner and sat down",
+        "Oh I see. Taking my hat off",
     ],
 )
 def test_what_a_retelling_could_twist_is_quoted(qbot, answer):
