@@ -18,11 +18,10 @@ TENSORRT_OPERATORS = frozenset(
     "ConstantOfShape Conv ConvTranspose Cos CumSum DepthToSpace DequantizeLinear Div Einsum Elu "
     "Equal Erf Exp Expand Flatten Floor Gather GatherElements GatherND Gemm GlobalAveragePool "
     "Greater GreaterOrEqual GridSample HardSigmoid HardSwish Identity InstanceNormalization "
-    "LayerNormalization LeakyRelu Less LessOrEqual Log LogSoftmax LSTM MatMul Max MaxPool Min Mod "
-    "Mul Neg Not Or Pad Pow PRelu QuantizeLinear Range Reciprocal ReduceL2 ReduceMax "
-    "ReduceMean ReduceMin ReduceProd ReduceSum Relu Reshape Resize ScatterND Shape Sigmoid Sin "
-    "Slice Softmax Softplus SpaceToDepth Split Sqrt Squeeze Sub Tanh Tile Transpose Unsqueeze "
-    "Where".split()
+    "LayerNormalization LeakyRelu Less LessOrEqual Log LogSoftmax MatMul Max MaxPool Min Mod Mul "
+    "Neg Not Or Pad Pow PRelu QuantizeLinear Range Reciprocal ReduceL2 ReduceMax ReduceMean "
+    "ReduceMin ReduceProd ReduceSum Relu Reshape Resize ScatterND Shape Sigmoid Sin Slice Softmax "
+    "Softplus SpaceToDepth Split Sqrt Squeeze Sub Tanh Tile Transpose Unsqueeze Where".split()
 )
 
 

@@ -87,6 +87,8 @@ class Intake:
             await asyncio.sleep(0.02)
 
     async def _write_first(self) -> None:
+        while self._time.jump:  # whether to ask depends on the hour
+            await asyncio.sleep(0.05)
         event = api.Event()
         event.CopyFrom(self._waiting[0])
         try:

@@ -15,8 +15,7 @@ def from_cameras(cameras: Mapping[str, Camera]) -> list[pb.Camera]:
     for name, camera in cameras.items():
         message = pb.Camera(name=name, **camera.model_dump(exclude=_NOT_COPIED))
         for corners in camera.privacy_regions:
-            x, y = zip(*corners, strict=True)
-            message.privacy_regions.add(x=x, y=y)
+            message.privacy_regions.add(corners=[pb.Corner(x=x, y=y) for x, y in corners])
         messages.append(message)
     return messages
 
@@ -25,8 +24,6 @@ def to_cameras(messages: Iterable[pb.Camera]) -> dict[str, Camera]:
     cameras = {}
     for message in messages:
         keys = plain(message)
-        keys["privacy_regions"] = [
-            list(zip(r.x, r.y, strict=True)) for r in message.privacy_regions
-        ]
+        keys["privacy_regions"] = [[(c.x, c.y) for c in r.corners] for r in message.privacy_regions]
         cameras[keys.pop("name")] = keys
     return {name: Camera.model_validate(keys) for name, keys in cameras.items()}

@@ -103,20 +103,6 @@ class Watch(_message.Message):
 
 class Camera(_message.Message):
     __slots__ = ("name", "source", "username", "password", "quiet_gap", "longest_event", "sensitivity", "privacy_regions", "sound", "decoder", "frigate")
-    class Region(_message.Message):
-        __slots__ = ("x", "y")
-        X_FIELD_NUMBER: _ClassVar[int]
-        Y_FIELD_NUMBER: _ClassVar[int]
-        x: _containers.RepeatedScalarFieldContainer[float]
-        y: _containers.RepeatedScalarFieldContainer[float]
-        def __init__(self, x: _Optional[_Iterable[float]] = ..., y: _Optional[_Iterable[float]] = ...) -> None: ...
-    class Sound(_message.Message):
-        __slots__ = ("device", "louder_than")
-        DEVICE_FIELD_NUMBER: _ClassVar[int]
-        LOUDER_THAN_FIELD_NUMBER: _ClassVar[int]
-        device: str
-        louder_than: float
-        def __init__(self, device: _Optional[str] = ..., louder_than: _Optional[float] = ...) -> None: ...
     NAME_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     USERNAME_FIELD_NUMBER: _ClassVar[int]
@@ -135,11 +121,33 @@ class Camera(_message.Message):
     quiet_gap: float
     longest_event: float
     sensitivity: str
-    privacy_regions: _containers.RepeatedCompositeFieldContainer[Camera.Region]
-    sound: Camera.Sound
+    privacy_regions: _containers.RepeatedCompositeFieldContainer[Region]
+    sound: Sound
     decoder: str
     frigate: str
-    def __init__(self, name: _Optional[str] = ..., source: _Optional[str] = ..., username: _Optional[str] = ..., password: _Optional[str] = ..., quiet_gap: _Optional[float] = ..., longest_event: _Optional[float] = ..., sensitivity: _Optional[str] = ..., privacy_regions: _Optional[_Iterable[_Union[Camera.Region, _Mapping]]] = ..., sound: _Optional[_Union[Camera.Sound, _Mapping]] = ..., decoder: _Optional[str] = ..., frigate: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., source: _Optional[str] = ..., username: _Optional[str] = ..., password: _Optional[str] = ..., quiet_gap: _Optional[float] = ..., longest_event: _Optional[float] = ..., sensitivity: _Optional[str] = ..., privacy_regions: _Optional[_Iterable[_Union[Region, _Mapping]]] = ..., sound: _Optional[_Union[Sound, _Mapping]] = ..., decoder: _Optional[str] = ..., frigate: _Optional[str] = ...) -> None: ...
+
+class Region(_message.Message):
+    __slots__ = ("corners",)
+    CORNERS_FIELD_NUMBER: _ClassVar[int]
+    corners: _containers.RepeatedCompositeFieldContainer[Corner]
+    def __init__(self, corners: _Optional[_Iterable[_Union[Corner, _Mapping]]] = ...) -> None: ...
+
+class Corner(_message.Message):
+    __slots__ = ("x", "y")
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    x: float
+    y: float
+    def __init__(self, x: _Optional[float] = ..., y: _Optional[float] = ...) -> None: ...
+
+class Sound(_message.Message):
+    __slots__ = ("device", "louder_than")
+    DEVICE_FIELD_NUMBER: _ClassVar[int]
+    LOUDER_THAN_FIELD_NUMBER: _ClassVar[int]
+    device: str
+    louder_than: float
+    def __init__(self, device: _Optional[str] = ..., louder_than: _Optional[float] = ...) -> None: ...
 
 class Pause(_message.Message):
     __slots__ = ("camera", "paused")

@@ -155,7 +155,7 @@ def test_a_library_that_crashes_at_exit_fails(in_children):
 
 def test_a_missing_lock_fails(in_children):
     in_children("pyseccomp", "raise RuntimeError('Unable to find libseccomp')")
-    (check,) = check_processes(Bundle(), Plan())
+    (check,) = check_processes(Bundle(), Plan(), "diary")
     assert (check.name, check.status) == ("sandbox", "fail")
     assert check.fix.startswith("install libseccomp2")
 
@@ -171,7 +171,9 @@ def test_a_missing_lock_fails(in_children):
 )
 def test_no_gpu_fails_only_where_one_is_asked_for(backend, is_jetson, status, monkeypatch):
     monkeypatch.setitem(sys.modules, "tensorrt", None)
-    (check,) = check_engines(InferenceSettings(backend=backend), Bundle(), is_jetson, "build")
+    (check,) = check_engines(
+        InferenceSettings(backend=backend), Bundle(), "diary", is_jetson, "build"
+    )
     assert check.status == status
 
 
@@ -179,7 +181,7 @@ def test_missing_engines_are_reported_and_not_built(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(folder := fake_gpu.install(tmp_path / "gpu"))
     monkeypatch.setenv("PYTHONPATH", str(folder))
     settings = InferenceSettings(engine_cache=tmp_path / "engines")
-    (check,) = check_engines(settings, Bundle(), True, "the command")
+    (check,) = check_engines(settings, Bundle(), "diary", True, "the command")
     assert (check.status, check.fix) == ("fail", "run `the command`, or start the service")
     assert not list(tmp_path.glob("engines/*.engine"))
 

@@ -13,7 +13,7 @@ from unseen.config.reading import ConfigFile
 from unseen.engines.builder import build
 from unseen.errors import GpuError
 from unseen.inference.backends import prepare
-from unseen.inference.bundle import WEIGHTS, Bundle
+from unseen.inference.bundle import MODELS, WEIGHTS, Bundle
 from unseen.inference.plan import VARIANTS
 from unseen.inference.tensorrt.library import tensorrt_rtx
 
@@ -48,7 +48,7 @@ def test_the_command_builds_what_the_home_would_run(unseen, gpu_in_children, tmp
     config.write_text("cameras: {hall: 0}\ndevice: orin-nano-4gb\nengine_cache: engines\n")
     done = unseen("build-engines", "--config", config)
     assert done.stderr.count("differs from the CPU's by") == len(WEIGHTS), done.stderr
-    plan = prepare(ConfigFile(config).config.inference(), Bundle(), pytest.fail)
+    plan = prepare(ConfigFile(config).config.inference(), Bundle(), pytest.fail, list(MODELS))
     assert done.stdout.splitlines() == [str(engine.path) for engine in plan.engines.values()]
     assert plan.engines["segmenter"].path.parent == tmp_path / "engines"
 

@@ -9,7 +9,9 @@ import pytest
 
 from mjpeg_rig import MjpegServer
 from sensor_rig import PATIENCE, Sensor
+from unseen.config.cameras import Camera
 from unseen.ipc import wire
+from unseen.ipc.camera_settings import from_cameras, to_cameras
 from unseen.sample import SAMPLE_CLIP
 from unseen.sensor.lockdown import probe_sensor_lock
 
@@ -74,8 +76,8 @@ def test_it_cannot_write_or_dump_and_ends_with_the_hub():
     with Sensor({"hall": SAMPLE_CLIP}) as sensor:
         sensor.until("hall", "WATCHING")
         sensor.send(probe=True)
-        abilities = sensor.next_reply("", lambda reply: reply.HasField("abilities")).lock
-        assert abilities.cannot == ["write to a file"]
+        probe = sensor.next_reply("", lambda reply: reply.HasField("lock")).lock
+        assert probe.cannot == ["write to a file"]
         process = psutil.Process(sensor.process.pid)
         assert process.rlimit(psutil.RLIMIT_FSIZE) == process.rlimit(psutil.RLIMIT_CORE) == (0, 0)
         sensor.process.stdin.close()
@@ -93,3 +95,22 @@ def test_a_locked_process_is_not_dumpable():
 
 def test_the_probe_tells_when_files_can_be_written():
     assert "write to a file" in probe_sensor_lock().can
+
+
+def test_every_setting_of_a_camera_reaches_the_sensor():
+    keys = {
+        "source": "rtsp://127.0.0.1/room",
+        "username": "ann",
+        "password": "secret",
+        "quiet_gap": "2s",
+        "longest_event": "1m",
+        "sensitivity": "low",
+        "privacy_regions": [[0, 0, 0.1, 1], [[0.3, 0], [1, 0], [1, 0.7]]],
+        "sound": {"device": "USB", "louder_than": 0},
+        "decoder": "hardware",
+        "frigate": "front",
+    }
+    assert Camera.model_fields.keys() - keys.keys() == {"password_file", "password_env"}
+    cameras = {"hall": Camera(**keys), "plain": Camera(source="0")}
+    arrived = to_cameras(from_cameras(cameras))
+    assert [c.model_dump() for c in arrived.values()] == [c.model_dump() for c in cameras.values()]

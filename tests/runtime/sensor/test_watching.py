@@ -175,7 +175,7 @@ def test_a_gpu_failure_ends_the_sensor(home, monkeypatch):
     monkeypatch.setattr(shared_segmenter, "abandon", lambda error: fatal.put(error) or sys.exit())
     home.fault = fault = GpuError("out of memory")
     with pytest.raises(SystemExit):
-        shared_segmenter.SharedSegmenter(home, (32, 24)).look(picture(home.image))
+        shared_segmenter.SharedSegmenter(home).look(picture(home.image))
     assert fatal.get_nowait() is fault
 
 

@@ -172,8 +172,16 @@ def test_the_doctor_passes_it_through_the_tensorrt_runner(made, tmp_path, monkey
     bundle = Bundle(made["generative"] / "bundle")
     settings = InferenceSettings(backend="tensorrt", precision="fp32", engine_cache=tmp_path)
     plan = prepare(settings, bundle)
-    assert list(plan.engines) == ["segmenter", "viewer", "reader", "thinker", "writer", "asker"]
-    assert [check.status for check in check_processes(bundle, plan)] == ["ok", "ok"]
+    assert list(plan.engines) == [
+        "segmenter",
+        "tagger",
+        "viewer",
+        "reader",
+        "thinker",
+        "writer",
+        "asker",
+    ]
+    assert [check.status for check in check_processes(bundle, plan, "diary")] == ["ok", "ok"]
 
 
 def test_bench_times_the_maps_too(made):

@@ -14,7 +14,7 @@ from unseen_training.paper.candidates import Pool, encode_side, read_glove
 from unseen_training.paper.cases import read_videos, vocabulary
 from unseen_training.paper.history import HistoryReader
 from unseen_training.paper.linear import Linear
-from unseen_training.paper.lstm import Lstm, Packed, SenseLstm
+from unseen_training.paper.lstm import Lstm, Packed
 from unseen_training.paper.objective import Objective
 from unseen_training.paper.task import PaperTask
 
@@ -38,15 +38,6 @@ def test_the_packed_lstm_is_pytorchs():
     for row, sentence in enumerate(sentences):
         expected = reference(table[list(sentence)], tuple(start[:, row, None]))[0]
         torch.testing.assert_close(states[packed.places[row]], expected)
-
-
-def test_a_sense_lstm_loads_the_weights_of_a_released_run():
-    released, ours, senses = Lstm(4, 4), SenseLstm(4), list(torch.randn(3, 2, 5, 4))
-    ours.load_state_dict(released.state_dict())
-    state = released.at_rest(senses[0])
-    for sense in senses:
-        state = released.step(released.gates(sense), state)
-    torch.testing.assert_close(ours.last_state(senses), state)
 
 
 def test_padding_a_product_changes_nothing():
@@ -89,10 +80,10 @@ def test_the_sizes_are_table_vs(made_up):
     generative = task_for(made_up, **inputs).agents
     discriminative = task_for(made_up, setting="discriminative", **inputs).agents
     sizes = {
-        name: part.size if isinstance(part, Lstm) else part.hidden_size
+        name: part.size
         for agents in (generative, discriminative)
         for name, part in agents.named_modules()
-        if isinstance(part, Lstm | SenseLstm)
+        if isinstance(part, Lstm)
     }
     assert sizes == {
         "history_encoder.lstm": 256,

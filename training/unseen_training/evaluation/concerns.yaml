@@ -190,7 +190,7 @@ none:
   - "peeling a blood orange for my pudding"
   - "lunch plans fell through so i made soup at home"
   - "I told the children to help themselves to biscuits."
-  - "put the towels in the tumble dryer"
+  - "put the picnic blanket in the tumble dryer"
   - "catching up on doctor who"
   - "i am not sick i only sleep late because is sunday"
   - "dropped off the spare key at my nieces"

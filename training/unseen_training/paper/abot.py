@@ -16,7 +16,7 @@ from unseen_training.paper.config import (
 from unseen_training.paper.decoders import Generator, Selector, Thought
 from unseen_training.paper.encoder import Encoder
 from unseen_training.paper.history import DynamicUpdate, History, words_of
-from unseen_training.paper.lstm import SenseLstm
+from unseen_training.paper.lstm import Lstm
 from unseen_training.paper.projection import Projection
 
 
@@ -41,7 +41,7 @@ class ABot(nn.Module):
             self.see = Projection(frame_channels, AUDIO_VISUAL_SIZE)
         state = AUDIO_VISUAL_SIZE if senses else 0
         recurrent = senses and config.audio_visual_lstm
-        self.audio_visual_lstm = SenseLstm(state) if recurrent else None
+        self.audio_visual_lstm = Lstm(state, state) if recurrent else None
 
         self.decoder: Generator | Selector
         if not config.cooperative:

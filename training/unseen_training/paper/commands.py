@@ -12,7 +12,7 @@ from unseen_training.paper.features.command import features as make_features
 paper = typer.Typer(
     help="Work with the paper's networks (needs the train extra).",
     no_args_is_help=True,
-    callback=need_the_train_extra,
+    callback=lambda: need_the_train_extra(),
 )
 paper.command("features")(make_features)
 

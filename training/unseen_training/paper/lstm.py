@@ -1,8 +1,7 @@
-"""The LSTMs: PyTorch's over the senses, and one for words that PyTorch's cannot stand in for."""
+"""An LSTM that spends nothing on padding, which is two thirds of a batch of rounds."""
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import torch
@@ -43,8 +42,8 @@ class Packed:
 class Lstm(nn.Module):
     """Callers apply `gates` to the inputs themselves, for all steps in one product.
 
-    So a decoder adds its context to the gates once a sentence, where `nn.LSTM` would take it as an
-    input at every word. Nothing is spent on padding, which is two thirds of a batch of rounds.
+    `nn.LSTM` cannot add a decoder's context to the gates, and TensorRT-RTX fails to build Q-BOT's
+    graph in FP16 with the operator that it exports.
     """
 
     def __init__(self, inputs: int, size: int) -> None:
@@ -67,6 +66,13 @@ class Lstm(nn.Module):
         cell = keep * state[1] + admit * candidate.tanh()
         return show * cell.tanh(), cell
 
+    def last_state(self, inputs: Sequence[Tensor]) -> State:
+        gates = [self.gates(vector) for vector in inputs]
+        state = self.at_rest(gates[0])
+        for step in gates:
+            state = self.step(step, state)
+        return state
+
     def run(self, gates: Tensor, packed: Packed, start: State | None = None) -> Tensor:
         """The hidden state at each packed word. `start` has a row a sentence."""
         steps = gates.split(packed.counts)
@@ -78,33 +84,3 @@ class Lstm(nn.Module):
             state = self.step(step, (state[0][: len(step)], state[1][: len(step)]))
             hidden.append(state[0])
         return torch.cat(hidden)
-
-
-class SenseLstm(nn.LSTM):
-    """The visual and the audio-visual LSTM, which take one step for each map, frame or sound."""
-
-    def __init__(self, size: int) -> None:
-        super().__init__(size, size)
-        from_input, recurrent, bias, second_bias = self.parameters()
-        nn.init.xavier_uniform_(from_input)  # Appendix B
-        nn.init.xavier_uniform_(recurrent)
-        nn.init.zeros_(bias)
-        nn.init.ones_(bias[size : 2 * size])
-        nn.init.zeros_(second_bias).requires_grad_(False)
-        self.register_load_state_dict_pre_hook(_from_lstm_weights)  # type: ignore[no-untyped-call]
-
-    def last_state(self, inputs: Sequence[Tensor]) -> State:
-        steps = torch.stack(list(inputs)).float()  # [step, dialog, view, channel]
-        with torch.autocast("cpu", enabled=False):  # see linear.py
-            hidden, cell = self(steps.flatten(1, -2))[1]
-        return hidden.reshape_as(inputs[0]), cell.reshape_as(inputs[0])
-
-
-def _from_lstm_weights(_: nn.Module, weights: dict[str, Tensor], prefix: str, *__: Any) -> None:
-    """A run that release 0.1 trained holds these as an `Lstm`, whose last two gates are swapped."""
-    names = {"gates.weight": "weight_ih", "recurrent.weight": "weight_hh", "gates.bias": "bias_ih"}
-    if f"{prefix}gates.weight" in weights:
-        for old, new in names.items():
-            admit, keep, show, candidate = weights.pop(prefix + old).chunk(4)
-            weights[f"{prefix}{new}_l0"] = torch.cat([admit, keep, candidate, show])
-        weights[f"{prefix}bias_hh_l0"] = torch.zeros_like(weights[f"{prefix}bias_ih_l0"])

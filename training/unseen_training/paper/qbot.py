@@ -7,7 +7,7 @@ from unseen_training.paper.attention import Modality, attention
 from unseen_training.paper.config import HISTORY_SIZE, SENTENCE_SIZE, VISUAL_SIZE, PaperConfig
 from unseen_training.paper.decoders import Generator, Selector, Thought
 from unseen_training.paper.history import DynamicUpdate, History
-from unseen_training.paper.lstm import SenseLstm
+from unseen_training.paper.lstm import Lstm
 from unseen_training.paper.projection import Projection
 
 
@@ -20,7 +20,7 @@ class QBot(nn.Module):
         state = VISUAL_SIZE if config.map_count else 0
         if state:
             self.see = Projection(map_channels, VISUAL_SIZE)
-            self.visual_lstm = SenseLstm(VISUAL_SIZE)
+            self.visual_lstm = Lstm(VISUAL_SIZE, VISUAL_SIZE)
         self.describer = Generator(embedding, HISTORY_SIZE, HISTORY_SIZE, state, config)
         self.decoder: Generator | Selector
         if config.setting == "generative":

@@ -43,6 +43,7 @@ def recall(
     folder: Path, database: Database | None, cameras: Mapping[str, Camera]
 ) -> dict[str, Remembered]:
     """For each of `cameras`, and for each paused one that has left the config with no successor."""
+    is_whole_list = (folder / CAMERAS).exists()
     try:
         before = from_json(_Stored, (folder / CAMERAS).read_bytes()).cameras
     except FileNotFoundError:
@@ -56,6 +57,7 @@ def recall(
             before[name] = Remembered(known.source, paused=True)
     paused = {name: one for name, one in before.items() if one.paused}
     gone = {name: one for name, one in paused.items() if name not in cameras}
+    are_all_paused = is_whole_list and paused == before
     now, has_successor = {}, False
     for name, camera in cameras.items():
         source, own = _hash_of(camera), before.get(name)
@@ -64,7 +66,7 @@ def recall(
             earlier = [own]
         elif own is None:
             # It may be one that has gone, or have been added after Pause all.
-            earlier += [*gone.values(), *(paused.values() if paused == before else ())]
+            earlier += [*gone.values(), *(paused.values() if are_all_paused else ())]
             has_successor = True
         now[name] = replace(earlier[0] if earlier else Remembered(), source=source)
     return now if has_successor else gone | now

@@ -184,8 +184,8 @@ def test_grpcurl_finishes_a_dialog_from_the_proto_alone(hub, root, program, resu
         line = next(line for line in watch.stdout if b"questionId" in line)
         watch.kill()
     event = json.loads(b"{%s}" % line.strip().rstrip(b","))
-    while "questionId" in event:
-        answer = {"question_id": event["questionId"], "text": "I slipped"}
+    for text in ("I slipped", "stop"):
+        answer = {"question_id": event["questionId"], "text": text}
         event = call("Answer", answer, *proto, *signed)["event"]
     assert (
         event["description"]["text"]
