@@ -17,7 +17,7 @@ import set_clock
 import unseen.cli.serve
 import unseen.hub.api.listeners
 import unseen.hub.serving  # noqa: F401
-from unseen.cli.app import run
+from unseen.cli import main as command
 from unseen.inference.bundle import Bundle
 from unseen.inference.plan import Plan
 from unseen.qbot import process
@@ -50,7 +50,7 @@ def main(config):
             subprocess.Popen = partial(forked, subprocess.Popen)
             sys.argv[1:] = "serve", "--config", str(config)
             with suppress(SystemExit):
-                run("serve")
+                command.main()
             os._exit(0)
 
 

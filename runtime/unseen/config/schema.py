@@ -114,7 +114,7 @@ class Retention(Section):
         """Pydantic reads the start of the text, and drops the rest."""
         if isinstance(size, str):
             refuse_thousands(size)
-            if not re.fullmatch(r"\d*\.?\d+ ?[a-zA-Z]*", size := " ".join(size.split())[:40]):
+            if not re.fullmatch(r"\d{0,15}\.?\d{1,15}\s*[a-zA-Z]*", size.strip()):
                 raise ValueError("write one number and its unit, such as 200MB or 1.5GB")
         return size
 

@@ -27,6 +27,7 @@ _SECONDS = {
     for name in names.split()
 }
 _AMOUNT = r"(\d+(?:\.\d+)?)\s*([a-z]+)\s*"
+_MOST_PARTS = 6  # from years to seconds
 _LABEL = "[a-z0-9_-]{1,63}"
 _LONGEST = 1000 * _SECONDS["y"]
 
@@ -57,7 +58,7 @@ def seconds_in(value: object) -> object:
     if text == "0":
         return 0.0
     parts = re.findall(_AMOUNT, text) if re.fullmatch(f"(?:{_AMOUNT})+", text) else []
-    if not parts or any(unit not in _SECONDS for _, unit in parts):
+    if not 0 < len(parts) <= _MOST_PARTS or any(unit not in _SECONDS for _, unit in parts):
         raise ValueError("write a length of time with its unit, such as 5s, 30m, 4h or 90d")
     _refuse_two_readings(parts)
     return sum(float(amount) * _SECONDS[unit] for amount, unit in parts)

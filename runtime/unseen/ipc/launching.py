@@ -1,13 +1,8 @@
-"""A fresh interpreter that holds nothing of the hub's but its pipes.
-
-This imports little, so that a command can launch its children before it loads the rest.
-"""
+"""A fresh interpreter that holds nothing of the hub's but its pipes."""
 
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from unseen.sample import SAMPLE_CLIP
 
@@ -37,13 +32,10 @@ _INHERITED = (
     "SSL_CERT_",
 )
 _NO_CODE = SAMPLE_CLIP.parent  # `-m` imports from the working folder
-_ahead: dict[str, Process] = {}
 
 
 def launch(module: str) -> Process:
     """It imports its code, and then waits to be told what to load."""
-    if module in _ahead:
-        return _ahead.pop(module)
     inherited = {key: value for key, value in os.environ.items() if key.startswith(_INHERITED)}
     return subprocess.Popen(
         [sys.executable, "-m", module],
@@ -54,16 +46,3 @@ def launch(module: str) -> Process:
         env=inherited | LEAN_LIBRARIES,
         start_new_session=True,  # Ctrl-C is for the hub, which then stops its children
     )
-
-
-@contextmanager
-def launched_ahead() -> Iterator[None]:
-    """Start a sensor and a worker early for `launch` to use. Unused ones are stopped."""
-    try:
-        for module in (SENSOR, WORKER):
-            _ahead[module] = launch(module)
-        yield
-    finally:
-        while _ahead:
-            with _ahead.popitem()[1] as process:
-                process.kill()

@@ -16,6 +16,7 @@ _INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
     "\u2800\u3164\ufeff\uffa0]"
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _APOSTROPHES = str.maketrans("’‘`´", "''''")
 _NEGATED = "do does did is are was were has have had ca wo could would should must ai"
 _CONTRACTIONS = {f"{verb}nt": f"{verb}n't" for verb in _NEGATED.split()} | {
@@ -48,6 +49,7 @@ class Typed(NamedTuple):
 
 def visible(text: str) -> str:
     """On one line, without what cannot be seen. Empty if nothing can be."""
+    text = unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text))  # a Mac may split accents off
     text = re.sub(r"(?<=\w)[ \t]*[\r\n]+\s*(?=\w)", ". ", _INVISIBLE.sub("", text))
     text = " ".join(printable(text).split())
     return text if any(unicodedata.category(char)[0] not in "CMZ" for char in text) else ""

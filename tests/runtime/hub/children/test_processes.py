@@ -15,7 +15,7 @@ from unseen.hub.children.qbot import QBotProcess
 from unseen.hub.children.sensor import SensorProcess
 from unseen.inference.bundle import Bundle
 from unseen.ipc import wire
-from unseen.ipc.launching import SENSOR, WORKER, launch, launched_ahead
+from unseen.ipc.launching import SENSOR, WORKER, launch
 from unseen.ipc.pipes import Pipe
 from unseen.sample import SAMPLE_CLIP
 from unseen.v1 import processes_pb2 as pb
@@ -140,8 +140,7 @@ def test_bad_messages(sent, reason):
 @pytest.mark.parametrize(
     ("module", "slow"),
     [
-        ("unseen.cli.main", {"typer", "numpy", "pydantic", "google.protobuf"}),
-        ("unseen.cli.app", {"numpy", "pydantic", "grpc"}),
+        ("unseen.cli.main", {"numpy", "pydantic", "grpc"}),
         ("unseen.cli.diary", {"grpc", "cryptography", "onnxruntime"}),
         ("unseen.cli.describe", {"grpc", "cryptography", "onnxruntime"}),
     ],
@@ -150,16 +149,6 @@ def test_a_start_waits_for_no_library_that_it_can_do_without(module, slow):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert module in loaded and slow.isdisjoint(loaded)
-
-
-def test_children_launched_ahead_are_handed_out_once_or_stopped():
-    me = psutil.Process()
-    before = set(me.children())
-    with launched_ahead():
-        ahead = {child.pid for child in set(me.children()) - before}
-        with launch(SENSOR) as first, launch(SENSOR) as second:
-            assert (len(ahead), first.pid in ahead, second.pid in ahead) == (2, True, False)
-    assert set(me.children()) == before
 
 
 @pytest.mark.parametrize("module", [SENSOR, WORKER])

@@ -52,6 +52,8 @@ SEEN = "In the bedroom, someone ended up on the floor by the bed."
         ("um i was looking for my glasses thanks", "The resident was looking for their glasses."),
         ("i got up i made tea", "The resident got up. They made tea."),
         ("I made tea\nI sat down", "The resident made tea. They sat down."),
+        ("Zoe\u0308 and I made tea", "Zoë and the resident made tea."),
+        ("\x1b[32mI made tea\x1b[0m", "The resident made tea."),
         ("I\u200b made\u00a0tea\u202e", "The resident made tea."),
     ],
 )
