@@ -81,7 +81,11 @@ TARGETS = [
             goal,
             f"sentence from {answers}, release 0.1.0",
         )
-        for answers, goal in (("three answers", 8), ("ten answers of 1,000 characters", 20))
+        for answers, goal in (
+            ("three answers", 8),
+            ("three shorter answers", 8),
+            ("ten answers of 1,000 characters", 20),
+        )
     ),
     faster(
         "Segmenter, against PyTorch", "segmenter, one frame", 5, "segmenter, one frame, in PyTorch"

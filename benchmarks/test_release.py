@@ -9,7 +9,14 @@ from statistics import median
 import pytest
 from inputs import ANSWERS, cached
 
+from unseen.diagnostics.bench.stages import fresh_answers
+
 ROOT, RELEASE = Path(__file__).parents[1], "f49029b"
+DIALOGS = {
+    "three answers": next(fresh_answers()),  # those of `unseen bench`, as in the release's figure
+    "three shorter answers": ANSWERS["three answers"],
+    "ten answers of 1,000 characters": ANSWERS["ten answers of 1,000 characters"],
+}
 # Each round spaces its answers anew, so that neither side can remember them.
 TIMER = """
 import json, sys, time
@@ -31,21 +38,24 @@ def unpack_release(folder):
     subprocess.run(["tar", "--extract", "--directory", folder], input=archive, check=True)
 
 
-@pytest.mark.parametrize(
-    ("answers", "rounds"), [("three answers", 25), ("ten answers of 1,000 characters", 3)]
-)
-def test_sentence(figure, answers, rounds):
+@pytest.mark.parametrize("answers", DIALOGS)
+def test_sentence(figure, answers):
+    turns, calls = (5, 9) if answers.startswith("three") else (2, 2)
+
     def timer(root):
-        command = [sys.executable, "-c", TIMER, root / "runtime", json.dumps(ANSWERS[answers])]
+        command = [sys.executable, "-c", TIMER, root / "runtime", json.dumps(DIALOGS[answers])]
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def once(process):
         print(file=process.stdin, flush=True)
         seconds, text = json.loads(process.stdout.readline())
-        assert ANSWERS[answers][-1][-8:] in text
+        assert DIALOGS[answers][-1][-8:] in text
         return seconds
 
+    times = {"": [], ", release 0.1.0": []}
     with timer(ROOT) as ours, timer(cached(RELEASE, unpack_release)) as theirs:
-        _, *times = [(once(ours), once(theirs)) for _ in range(rounds + 1)]
-    for name, seconds in zip(("", ", release 0.1.0"), zip(*times, strict=True), strict=True):
+        for process, seconds in list(zip((ours, theirs), times.values(), strict=True)) * turns:
+            once(process)  # the other has pushed its weights out of the processor's cache
+            seconds += [once(process) for _ in range(calls)]
+    for name, seconds in times.items():
         figure(f"sentence from {answers}{name}", median(seconds), "s")

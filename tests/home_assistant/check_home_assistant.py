@@ -157,14 +157,14 @@ def test_a_dialog_is_answered_from_both_phones(home, flat, phones):
     assert first["data"]["clickAction"].startswith(flat.url)
     assert notified(iphone, event)["data"]["url"] == first["data"]["clickAction"]
     assert "push" not in iphone.pushes[0]["data"]
-    android.type(first, "I slipped on the rug")
-    assert answers(flat, event, 1) == ["I slipped on the rug"]
+    android.type(first, "I slipped")
+    assert answers(flat, event, 1) == ["I slipped"]
 
     event = flat.event(event)
     second = notified(iphone, event)
     assert second["data"]["push"] == SILENT
-    iphone.type(second, "my book")
-    assert answers(flat, event, 2)[1] == "my book"
+    iphone.type(second, "not hurt at all")
+    assert answers(flat, event, 2)[1] == "not hurt at all"
 
     iphone.tap(notified(iphone, flat.event(event)), "Skip")
     assert answers(flat, event, 3)[2] is None
@@ -219,11 +219,11 @@ def test_a_late_reply_is_refused(home, flat, phones):
 def test_double_and_two_phone_replies_land_once(flat, phones):
     (android, iphone), event = phones, replay(flat)
     on_android, on_iphone = notified(android, event), notified(iphone, event)
-    android.type(on_android, "I was stretching")
-    android.type(on_android, "I was stretching")
+    android.type(on_android, "I stumbled and fell")
+    android.type(on_android, "I stumbled and fell")
     iphone.type(on_iphone, "I was asleep")
     assert "already" in shown(iphone, f"{on_iphone['data']['tag']}-refused")["message"]
-    assert answers(flat, event, 1) == ["I was stretching"]
+    assert answers(flat, event, 1) == ["I stumbled and fell"]
     notified(iphone, flat.event(event))  # the refusal has not replaced it
 
 
@@ -241,8 +241,8 @@ def test_entities_and_questions_return_after_home_assistant_restarts(home, flat,
     unanswered = [e for e in flat.own.events() if e.question_id and not e.turns]
     assert notified(iphone, unanswered[0])["data"]["push"] == SILENT
     eventually(lambda: [home.state(entity) for entity in (DESCRIPTION, PAUSE, DIARY)] == before)
-    android.type(old, "my back was stiff")
-    assert answers(flat, event, 2) == ["I was stretching", "my back was stiff"]
+    android.type(old, "neither")
+    assert answers(flat, event, 2) == ["I stumbled and fell", "neither"]
 
 
 def test_entities_are_unavailable_while_the_hub_is_dead(home, flat, phones):
@@ -370,7 +370,7 @@ def test_the_manuals_recorder_setting_keeps_the_text_out(home):
         recorded = "\n".join(database.iterdump())
     assert HEALTH in recorded
     traces = "".join(path.read_text() for path in home.folder.glob(".storage/trace*"))
-    for words in ("slipped", "stretching", "under the bed", "What happened", "Who?"):
+    for words in ("slipped", "stumbled", "under the bed", "all right", "Who?"):
         assert not (words in recorded or words in traces), words
 
 
