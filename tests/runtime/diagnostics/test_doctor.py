@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 import pytest
@@ -11,11 +12,14 @@ import fake_gpu
 from hub_rig import HubRig
 from rtsp_rig import RtspServer
 from unseen.config.cameras import Camera
+from unseen.config.reading import ConfigFile
+from unseen.diagnostics.doctor import diary_checks
 from unseen.diagnostics.doctor.camera_checks import check_cameras
 from unseen.diagnostics.doctor.checkup import checkup
 from unseen.diagnostics.doctor.machine_checks import check_versions
 from unseen.diagnostics.doctor.model_checks import check_engines, check_processes
 from unseen.hub.store.database import Database
+from unseen.hub.timekeeper import Timekeeper
 from unseen.inference.backends import InferenceSettings, Plan
 from unseen.inference.bundle import DEFAULT_BUNDLE, Bundle
 from unseen.sample import SAMPLE_CLIP
@@ -196,3 +200,15 @@ def test_under_sudo_it_becomes_the_service_for_good(tmp_path):
         "print(*{*os.getresuid(), *os.getresgid(), *os.getgroups()})"
     )
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path]).split() == [b"65534"]
+
+
+@pytest.mark.parametrize(
+    ("days", "status"), [(-20_000, "fail"), (-9, "fail"), (0, "ok"), (400, "warn")]
+)
+def test_a_wrong_clock_is_named(tmp_path, monkeypatch, days, status):
+    home = ConfigFile(HubRig(tmp_path).config).config
+    with closing(Database(home.data_dir)) as database:
+        Timekeeper(database, time.time, 3600)
+    monkeypatch.setattr(diary_checks, "system_clock", lambda: time.time() + days * 86400)
+    _, clock = diary_checks.check_diary(home)
+    assert (clock.name, clock.status) == ("clock", status)
