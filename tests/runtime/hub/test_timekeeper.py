@@ -106,3 +106,18 @@ def test_a_lowered_limit_takes_effect_after_a_week_of_warning(device, key, value
         )
     warning, count = after(0.5)
     assert (warning, 50 < count < 300) == ("", True)
+
+
+@pytest.mark.parametrize("days", [0.05, 80])
+def test_nothing_goes_by_age_for_a_week_after_a_leap_whatever_the_clock_does_next(device, days):
+    fill(database := device.database, 15)
+    now = next(Diary(database).events()).ended.seconds + (30 + days - 0.18) * DAY
+
+    def count_after(at, has_leapt, days):
+        retain_or_warn(database, Retention(age="30d"), at, has_leapt, days * DAY)
+        return len(device.dates)
+
+    assert count_after(now, True, 0) == 15
+    assert count_after(None, False, 30) == 15  # while the clock is doubted
+    assert count_after(now, False, 6) == 15
+    assert count_after(now, False, 1) < 15

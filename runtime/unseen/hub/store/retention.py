@@ -36,26 +36,32 @@ def apply_retention(database: Database, retention: Retention, now: float | None)
 def retain_or_warn(
     database: Database, retention: Retention, now: float | None, has_leapt: bool, elapsed: float
 ) -> str:
-    """Returns the warning while it holds back. `elapsed` is the time run since the last call."""
+    """Returns a warning while it holds much back. `elapsed` is the time run since the last call.
+
+    A leap of the clock begins a hold too, in case the clock is put right.
+    """
     due, total, key = _due(database, retention, now)
-    warned = database.setting("retention_warned")
-    was_warning = isinstance(warned, int | float)
-    if due > _MUCH * total and (due > _FEW or has_leapt or was_warning):
-        warned = warned + elapsed if was_warning else 0
-        if warned < WARNING_SECONDS:
-            with database.writing():
-                database.put_setting("retention_warned", warned)
-            days = ceil((WARNING_SECONDS - warned) / 86400)
-            return (
-                f"{due:,} of the diary's {total:,} events are past retention.{key}, and will be "
-                f"removed in {days} day{'' if days == 1 else 's'}. To keep them, check the "
-                f"device's clock, raise retention.{key}, or run `unseen backup`."
-            )
-    apply_retention(database, retention, now)
-    if was_warning:
+    stored = database.setting("retention_held")
+    held = stored if isinstance(stored, int | float) else None
+    is_much = due > _MUCH * total and (due > _FEW or has_leapt or held is not None)
+    if (held is None and (is_much or has_leapt)) or (is_much and has_leapt):
+        held = 0
+    elif held is not None and (now is not None or is_much):
+        held += elapsed
+    if held is not None and held >= WARNING_SECONDS:
+        held = None
+    if held != stored:
         with database.writing():
-            database.rows("DELETE FROM settings WHERE key = 'retention_warned'")
-    return ""
+            database.put_setting("retention_held", held)
+    if held is None or not is_much:
+        apply_retention(database, retention, now if held is None else None)
+        return ""
+    days = ceil((WARNING_SECONDS - held) / 86400)
+    return (
+        f"{due:,} of the diary's {total:,} events are past retention.{key}, and will be removed "
+        f"in {days} day{'' if days == 1 else 's'}. To keep them, check the device's clock, raise "
+        f"retention.{key}, or run `unseen backup`."
+    )
 
 
 def _due(database: Database, retention: Retention, now: float | None) -> tuple[int, int, str]:
