@@ -6,6 +6,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from unseen.files.writing import write_whole
+
 DIARY = "diary.db"
 LOG, LOG_INDEX = f"{DIARY}-wal", f"{DIARY}-shm"
 CAMERAS = "cameras.json"
@@ -24,8 +26,7 @@ def hold_reserve(folder: Path) -> None:
     """Take some space while there is plenty, to give back when the disk is full."""
     if not (folder / RESERVE).exists() and shutil.disk_usage(folder).free > 2 * _RESERVE_BYTES:
         with suppress(OSError):
-            (folder / RESERVE).touch(0o600)
-            (folder / RESERVE).write_bytes(os.urandom(_RESERVE_BYTES))  # zeros may take no space
+            write_whole(folder / RESERVE, os.urandom(_RESERVE_BYTES))  # zeros may take no space
 
 
 def release_reserve(folder: Path) -> bool:

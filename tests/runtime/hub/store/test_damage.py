@@ -149,7 +149,8 @@ def test_a_diary_that_is_moved_while_serving_is_noticed(hub, refusal_of, name):
 
 def test_a_deleted_folder_is_not_made_again_under_the_hub(hub, refusal_of):
     eventually((hub.data / "reserve").exists)
-    shutil.rmtree(hub.data)
+    with hub.suspended():
+        shutil.rmtree(hub.data)
     assert "while `unseen serve`" in refusal_of("events", "--config", hub.config)
     assert (hub.stop(), hub.data.exists()) == (0, False)
     assert "Traceback" not in hub.log.read_text()
