@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 from unseen.config.cameras import SensorSettings
 from unseen.errors import Refusal
@@ -11,7 +12,7 @@ from unseen.hub.children.supervisor import Supervisor, in_time
 from unseen.hub.clock import Clock
 from unseen.hub.store.camera_memory import CameraMemory
 from unseen.hub.store.database import Database
-from unseen.ipc.wire import seconds
+from unseen.ipc.wire import seconds, set_seconds
 from unseen.v1 import processes_pb2 as pb
 from unseen.v1.home_pb2 import CameraStatus
 
@@ -35,7 +36,7 @@ class Cameras:
     ) -> None:
         self._supervisor, self._settings = supervisor, settings
         self._clock, self._sighted, self._changed = clock, sighted, changed
-        self._memory, self._is_saved = CameraMemory(database, settings.cameras), False
+        self._memory = CameraMemory(database, settings.cameras)
         self._watching: SensorProcess | None = None
         self._pausing, self._reported = asyncio.Lock(), asyncio.Event()
         self.states = {name: CameraStatus(name=name) for name in settings.cameras}
@@ -59,7 +60,6 @@ class Cameras:
             try:
                 await asyncio.to_thread(self._memory.save, paused)
             except Refusal as error:
-                self._is_saved = False
                 if not paused:
                     self._memory.cameras = before
                 done = "paused, but only until a restart: " if paused else ""
@@ -69,13 +69,10 @@ class Cameras:
 
     async def save(self) -> None:
         """Whatever has changed and is not yet on the disk."""
-        if not self._is_saved:
+        if not self._memory.is_saved:
             async with self._pausing:
-                self._is_saved = True
-                try:
+                with suppress(Refusal):
                     await asyncio.to_thread(self._memory.save)
-                except Refusal:
-                    self._is_saved = False
 
     def follow(self, jump: float, began: float) -> None:
         """The clock has jumped. Times that it gave from `began` on move with it."""
@@ -84,10 +81,9 @@ class Cameras:
             return since + jump if began - 1 <= since <= self._clock() - jump + 1 else since
 
         for name, status in self.states.items():
-            status.since.FromMilliseconds(round(1000 * moved(seconds(status.since))))
+            set_seconds(status.since, moved(seconds(status.since)))
             if (known := self._memory.cameras[name]).since is not None:
                 self._memory.change([name], known.paused, moved(known.since))
-                self._is_saved = False
 
     def trigger(self, camera: str, active: bool) -> None:
         if self._watching:
@@ -146,7 +142,7 @@ class Cameras:
             words = filter(None, [CameraStatus.State.Name(shown).lower(), status.detail])
             _log.info("camera %s: %s", status.name, ": ".join(words))
         if status.state != before.state:
-            status.since.FromMilliseconds(round(1000 * self._since(status)))
+            set_seconds(status.since, self._since(status))
         self.states[status.name] = status
         self._reported.set()
         self._changed()
@@ -159,7 +155,5 @@ class Cameras:
             return now
         is_off = is_paused or status.state == CameraStatus.OFFLINE
         since = (known.since or now) if is_off else None
-        if since != known.since:
-            self._memory.change([status.name], known.paused, since)
-            self._is_saved = False
+        self._memory.change([status.name], known.paused, since)
         return since or now

@@ -160,7 +160,7 @@ class Dialogs:
         return pb.Step(seen=seen, turns=event.turns, max_questions=most, min_questions=1)
 
     def _give_time(self, event: api.Event) -> None:
-        event.expires.FromMilliseconds(round(1000 * (self._clock() + self._asking.expire_after)))
+        wire.set_seconds(event.expires, self._clock() + self._asking.expire_after)
 
 
 def _apply(outcome: pb.Outcome, event: api.Event) -> None:

@@ -52,7 +52,7 @@ class Hub:
             raise UnseenError(self.database.write_fault)
         check_essentials(self.database)
         self._time = time = Timekeeper(self.database, clock, self.config.asking.expire_after)
-        clock, self._began = time.now, time.now()
+        clock = time.now
         # On the way out: close the children, wait for the threads, then close the database.
         stack.push_async_callback(asyncio.get_running_loop().shutdown_default_executor)
         self.feed, diary = Feed(self.database), Diary(self.database)
@@ -139,8 +139,7 @@ class Hub:
         with suppress(Refusal):
             if not self._dialogs.is_busy and (jump := self._time.settle()):
                 self._intake.follow(jump)
-                self._cameras.follow(jump, self._began)
-                self._began += jump
+                self._cameras.follow(jump, self._time.began - jump)
                 self.feed.changed()
         self._upkeep.look()
         is_well = not (self._upkeep.diary.text or any(part.problem for part in self._core))

@@ -55,6 +55,11 @@ class Timekeeper:
     def now(self) -> float:
         return self.uptime() + self._offset
 
+    @property
+    def began(self) -> float:
+        """When this run started, by the clock as it now stands."""
+        return self._started + self._offset
+
     def reading(self) -> Reading:
         known = self._record.known
         return Reading(self.now(), known and known + self.uptime() - self._looked)
@@ -122,7 +127,7 @@ class Timekeeper:
             database.rows("UPDATE codes SET expires = expires + ?", jump)
             if was_wrong:
                 sql = "UPDATE phones SET paired = paired + ? WHERE paired BETWEEN ? AND ?"
-                database.rows(sql, jump, self._started + self._offset, self.now())
+                database.rows(sql, jump, self.began, self.now())
             redating.write_record(database, record)
         if jump:
             _log.warning("the clock jumped by %+.0f s; %d events were dated again", jump, count)

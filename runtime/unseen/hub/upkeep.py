@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from unseen.config.schema import Retention
 from unseen.errors import Refusal, UnseenError, one_line
@@ -58,8 +57,7 @@ class Upkeep:
     async def try_writing(self) -> None:
         """Or a disk that has been mended would be reported until the next event."""
         if self._database.write_fault:
-            with suppress(Refusal):
-                await asyncio.to_thread(self._time.save)
+            await asyncio.to_thread(self._time.save)
 
     async def keep_house(self, renew_certificate: Callable[[], Awaitable[None]]) -> None:
         problems = []

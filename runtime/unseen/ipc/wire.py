@@ -34,6 +34,10 @@ def seconds(stamp: Timestamp) -> float:
     return stamp.seconds + stamp.nanos / 1e9
 
 
+def set_seconds(stamp: Timestamp, value: float) -> None:
+    stamp.FromMilliseconds(round(1000 * value))
+
+
 def shift(event: home_pb2.Event, delta: float) -> None:
     """Move its start and end by so many seconds."""
     for stamp in (event.started, event.ended):

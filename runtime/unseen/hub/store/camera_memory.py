@@ -78,6 +78,11 @@ class CameraMemory:
     def __init__(self, database: Database, cameras: Mapping[str, Camera]) -> None:
         self._database, self._path = database, database.path.with_name(CAMERAS)
         self.cameras = recall(self._path.parent, database, cameras)
+        self._saved: dict[str, Remembered] | None = None
+
+    @property
+    def is_saved(self) -> bool:
+        return self.cameras == self._saved
 
     @property
     def paused(self) -> set[str]:
@@ -89,12 +94,13 @@ class CameraMemory:
 
     def save(self, is_pause: bool = False) -> None:
         """Either copy is enough to keep a pause. Anything else needs both."""
-        failures = []
+        saving, failures = self.cameras, []
         for write in (self._write_file, self._write_rows):
             try:
                 write()
             except (Refusal, OSError) as error:
                 failures.append(error)
+        self._saved = None if failures else saving
         if len(failures) == 2 and is_pause and release_reserve(self._path.parent):
             self.save(is_pause)
         elif len(failures) > is_pause:

@@ -9,7 +9,7 @@ from unseen.hub.clock import EARLIEST, Doubt, Reading
 from unseen.hub.store.database import Database
 from unseen.hub.store.diary import Diary
 from unseen.hub.store.rows import readable
-from unseen.ipc.wire import shift
+from unseen.ipc.wire import set_seconds, shift
 
 
 @dataclass(frozen=True)
@@ -70,5 +70,5 @@ def renew_open_dialogs(database: Database, expires: float) -> None:
     diary = Diary(database)
     for event in diary.open_events():
         entry = diary.entry(event.id)
-        entry.event.expires.FromMilliseconds(round(1000 * expires))
+        set_seconds(entry.event.expires, expires)
         diary.save(entry)
